@@ -30,3 +30,8 @@ export function spellOutHidden(line: string): string {
   const spell = (character: string): string => (character === '\t' ? character : codePointOf(character));
   return spellHidden(line, spell).replaceAll('\n', spell);
 }
+
+/** Writes each UTF-16 unit as a JSON escape. */
+export function jsonEscape(character: string): string {
+  return character.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}

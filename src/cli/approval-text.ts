@@ -1,6 +1,6 @@
-import { spellHidden } from '../base/hidden-characters.ts';
+import { jsonEscape, spellHidden } from '../base/hidden-characters.ts';
 import type { Approval } from '../client/index.ts';
-import { counted, jsonEscape, styled } from './terminal.ts';
+import { counted, styled } from './terminal.ts';
 
 /** About what fits on a small terminal. */
 const LONG = { characters: 1000, lines: 16 };

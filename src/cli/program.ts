@@ -3,6 +3,7 @@ import { VERSION } from '../base/version.ts';
 import { refuseEmptyValues, rewordParserError } from './arguments.ts';
 import { addAccounts } from './usage/accounts.ts';
 import { addBilling } from './usage/billing.ts';
+import { addCalls } from './usage/calls.ts';
 import { addCompute } from './usage/compute.ts';
 import { addEnvironments } from './usage/environments.ts';
 import { addExamples } from './usage/examples.ts';
@@ -21,7 +22,7 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
   'Apps and tools:': [addAccounts, addTools],
   'Automation:': [addTriggers],
   'Training and serving:': [addCompute],
-  'Workspace:': [addPeople, addBilling],
+  'Workspace:': [addPeople, addCalls, addBilling],
   'Server:': [addServer, addBackup],
 };
 

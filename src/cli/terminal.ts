@@ -62,11 +62,6 @@ export async function withProgress<Result>(label: string, work: () => Promise<Re
   }
 }
 
-/** Writes each UTF-16 unit as a JSON escape. */
-export function jsonEscape(character: string): string {
-  return character.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-}
-
 export function shellQuoted(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }

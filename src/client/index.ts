@@ -2,6 +2,7 @@
 export { ExactNumber } from '../base/json.ts';
 export type { Limits } from '../base/limits.ts';
 export type { Approval } from '../engine/approvals/wire.ts';
+export type { ToolCallRecord } from '../engine/calls/wire.ts';
 export type { ToolInfo, ToolkitListing } from '../engine/composio/catalog-wire.ts';
 export type { TriggerTypeInfo } from '../engine/composio/trigger-types.ts';
 export type { ImportOptions, ImportRequest, ReportedImport } from '../engine/imports/wire.ts';

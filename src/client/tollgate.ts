@@ -3,6 +3,7 @@ import type { HttpMethod } from '../tenancy/route.ts';
 import { NodeTransport } from './node-transport.ts';
 import { Subject } from './subject.ts';
 import { Accounts, OAuthApps } from './subjects/accounts.ts';
+import { ToolCalls } from './subjects/calls.ts';
 import { Datasets, Deployments, Jobs, Models } from './subjects/compute.ts';
 import { Environments, Harnesses, Secrets, SetupResults } from './subjects/environments.ts';
 import { Approvals, Changes, Runs, Sessions } from './subjects/sessions.ts';
@@ -34,6 +35,7 @@ export class Tollgate extends Subject {
   readonly mcpServers = new McpServers(this.api);
   readonly tools = new Tools(this.api);
   readonly toolSessions = new ToolSessions(this.api);
+  readonly toolCalls = new ToolCalls(this.api);
   readonly triggers = new Triggers(this.api);
   readonly inboundWebhooks = new InboundWebhooks(this.api);
   readonly webhooks = new Webhooks(this.api);

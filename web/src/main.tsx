@@ -2,7 +2,7 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { Router } from 'wouter';
-import { useHashLocation } from 'wouter/use-hash-location';
+import { ROUTING } from './address.ts';
 import { App } from './app.tsx';
 import { ignoreDoubleClicks } from './double-clicks.ts';
 import { queryClient } from './queries.ts';
@@ -15,7 +15,7 @@ ignoreDoubleClicks();
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>
-      <Router hook={useHashLocation}>
+      <Router {...ROUTING}>
         <App />
       </Router>
     </QueryClientProvider>

@@ -1,5 +1,7 @@
 import type { ComponentType } from 'react';
 import type { IconName } from './components/icon.tsx';
+import { CallPage } from './pages/activity/call.tsx';
+import { ActivityPage } from './pages/activity/page.tsx';
 import { ApprovalPage } from './pages/approvals/approval.tsx';
 import { ApprovalsPage } from './pages/approvals/list.tsx';
 import { BillingPage } from './pages/billing.tsx';
@@ -52,6 +54,14 @@ export const AREAS: Area[] = [
     href: '/approvals',
     needs: 'listApprovals',
     pages: { '': ApprovalsPage, '/:id': ApprovalPage },
+  },
+  {
+    group: '',
+    title: 'Activity',
+    icon: 'activity',
+    href: '/activity',
+    needs: 'listToolCalls',
+    pages: { '': ActivityPage, '/:id': CallPage },
   },
   {
     group: '',

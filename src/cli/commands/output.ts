@@ -1,6 +1,7 @@
+import { jsonEscape } from '../../base/hidden-characters.ts';
 import type { Tollgate } from '../../client/index.ts';
 import { type GlobalOptions, withClient } from '../connection.ts';
-import { jsonEscape, note, plain, print, styled } from '../terminal.ts';
+import { note, plain, print, styled } from '../terminal.ts';
 
 export interface OutputOptions extends GlobalOptions {
   json?: boolean;

@@ -145,6 +145,12 @@ tollgate deployments chat helpdesk "Where is my order?"
 tollgate deployments stop helpdesk
 tollgate deployments wake helpdesk
 tollgate deployments delete helpdesk
+tollgate calls --target acme/shop --writes --since today
+tollgate calls --person ada@example.com --app github --outcome refused
+tollgate calls --session ses_... --follow
+tollgate calls --since 2027-01-01 --until 2027-01-31 --csv > january.csv
+tollgate calls log_...
+tollgate usage --by person
 tollgate usage --days 7 --by toolkit
 tollgate billing balance
 tollgate billing transactions --limit 100

@@ -94,7 +94,7 @@ function Progress({ approval: { status, outcome } }: { approval: Approval }): Re
 }
 
 /** Every character, with those that would hide or reorder the rest spelled out. Nothing is folded or clipped. */
-const Arguments = memo(({ value }: { value: unknown }): ReactNode => {
+export const Arguments = memo(({ value }: { value: unknown }): ReactNode => {
   const json = JSON.stringify(value ?? {}, null, 2);
   const parts = splitAtHidden(json);
   const hidden = (parts.length - 1) / 2;

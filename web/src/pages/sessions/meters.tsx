@@ -17,7 +17,7 @@ const NEARLY = 0.8;
 
 export function Meters({ session, isOver }: { session: Session; isOver: boolean }): ReactNode {
   const { id, usage, tool_call_cap, budget_usd, admin_budget_usd, failure_code } = session;
-  const { kind, person } = useViewer();
+  const { kind, person, may } = useViewer();
   const isMember = kind === 'member' && person !== null;
   const tokensIn = usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens;
   return (
@@ -25,6 +25,7 @@ export function Meters({ session, isOver }: { session: Session; isOver: boolean 
       <Stat label="Tool calls" value={number(usage.tool_calls)}>
         <Meter label="Tool calls against the cap" value={usage.tool_calls} max={tool_call_cap} />
         <small>of a cap of {number(tool_call_cap)}</small>
+{may('listToolCalls') && <Link href={url`/activity?session_id=${id}`}>See each call</Link>}
       </Stat>
       <Stat label="Sandbox time" value={usd(usage.sandbox_usd)}>
         {budget_usd !== null && (

@@ -1,0 +1,77 @@
+import { spellOutHidden } from '../base/hidden-characters.ts';
+import { targetsOf, visibleJson, WAYS } from '../client/call-text.ts';
+import type { ToolCallRecord } from '../client/index.ts';
+import { type Columns, clipped, printFacts, printList } from './commands/output.ts';
+import { print } from './terminal.ts';
+
+const CELL_WIDTH = 60;
+
+const cell = (text: string | null): string => clipped(spellOutHidden(text ?? ''), CELL_WIDTH);
+
+const COLUMNS = {
+  // Swedish writes a local time as 2027-01-31 09:30:00.
+  TIME: ({ created_at }) => new Date(created_at).toLocaleString('sv'),
+  PERSON: ({ person_email }) => cell(person_email),
+  TOOL: ({ tool }) => cell(tool),
+  TARGET: (call) => cell(targetsOf(call)),
+  OUTCOME: outcomeOf,
+  ACCOUNT: ({ account_name }) => cell(account_name),
+  ID: ({ id }) => id,
+} satisfies Columns<ToolCallRecord>;
+
+function outcomeOf({ outcome, code }: ToolCallRecord): string {
+  return code ? `${outcome} (${cell(code)})` : outcome;
+}
+
+/** A column that is empty in every row is left out. */
+export function printCalls(calls: ToolCallRecord[]): void {
+  const filled = Object.entries(COLUMNS).filter(([, cellOf]) => calls.some(cellOf));
+  printList(calls, Object.fromEntries(filled), 'No such calls are on record.');
+}
+
+/** For calls that come one by one, and so cannot be aligned. */
+export function callLine(call: ToolCallRecord): string {
+  return Object.values(COLUMNS)
+    .map((cellOf) => cellOf(call))
+    .filter(Boolean)
+    .join('  ');
+}
+
+/** One row for each person, with how their calls ended. Prints nothing if no person made any. */
+export function printCallers(calls: Pick<ToolCallRecord, 'person_email' | 'outcome'>[]): void {
+  if (!calls.some(({ person_email }) => person_email)) return;
+  const byPerson = Map.groupBy(calls, ({ person_email }) => person_email ?? '(no person)');
+  print();
+  printList(
+    [...byPerson].sort(([, a], [, b]) => b.length - a.length),
+    {
+      WHO: ([email]) => email,
+      CALLS: ([, own]) =>
+        Array.from(
+          Map.groupBy(own, ({ outcome }) => outcome),
+          ([outcome, { length }]) => `${length.toLocaleString('en')} ${outcome}`,
+        ).join(', '),
+    },
+    '',
+  );
+}
+
+export function printCall(call: ToolCallRecord): void {
+  const { account_id, account_name, duration_ms } = call;
+  printFacts({
+    Call: call.id,
+    Time: COLUMNS.TIME(call),
+    Tool: spellOutHidden(call.tool),
+    Targets: call.targets.map(({ kind, name }) => `${spellOutHidden(name)} (${kind})`),
+    Outcome: outcomeOf(call),
+    Took: duration_ms !== null && `${duration_ms.toLocaleString('en')} ms`,
+    Person: call.person_email,
+    Account: account_name ? `${spellOutHidden(account_name)} (${account_id})` : account_id,
+    User: call.user_id && spellOutHidden(call.user_id),
+    Through: WAYS[call.via],
+    Session: call.session_id,
+    Run: call.run_id,
+    Approval: call.approval_id,
+    Arguments: call.arguments === null ? 'No longer kept' : visibleJson(call.arguments, 2),
+  });
+}

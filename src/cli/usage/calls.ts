@@ -1,0 +1,28 @@
+import { type Command, Option } from 'commander';
+import { wholeNumber } from '../arguments.ts';
+import { lazy, withDataDir } from './shared.ts';
+
+const callCommands = lazy(() => import('../commands/calls.ts'));
+
+export function addCalls(program: Command): void {
+  withDataDir(program, 'calls', 'list who called which app tool, or show one call in full')
+    .argument('[id]', "one call, such as the log_id that Composio's SDK gives")
+    .option('--person <address>', 'made by this person')
+    .option('--app <toolkit>', 'to this app, such as github')
+    .option('--tool <slug>', 'of this tool')
+    .option('--target <name>', 'aimed at this repository, channel, address or the like')
+    .option('--writes', 'leave out tools that only read')
+    .option('--session <id>', 'made in this session')
+    .option('--account <id>', 'made through this account')
+    .option('--user <id>', "made for this user_id of Composio's API")
+    .addOption(
+      new Option('--outcome <outcome>', 'that ended so').choices(['succeeded', 'failed', 'refused', 'unknown']),
+    )
+    .option('--since <time>', 'today, yesterday, 30m, 2h, 7d, a date, or a date and time')
+    .option('--until <time>', 'the same; a day is included whole')
+    .option('--limit <count>', 'how many (default: 50 in a table, and all in JSON or CSV)', wholeNumber)
+    .addOption(new Option('--follow', 'go on, and print each call as it ends').conflicts('until'))
+    .option('--json', 'print each call as a line of JSON')
+    .addOption(new Option('--csv', 'print CSV, for a spreadsheet').conflicts('json'))
+    .action(callCommands.calls);
+}

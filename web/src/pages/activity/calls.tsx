@@ -1,0 +1,60 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { spellOutHidden } from '../../../../src/base/hidden-characters.ts';
+import { targetsOf, WAYS } from '../../../../src/client/call-text.ts';
+import type { ToolCallRecord } from '../../../../src/engine/calls/wire.ts';
+import { url } from '../../api.ts';
+import { Empty } from '../../components/states.tsx';
+import { Paged, Table } from '../../components/table.tsx';
+import { Status, Time } from '../../components/values.tsx';
+import { words } from '../../format.ts';
+import { LIVE, STEADY, useList } from '../../queries.ts';
+import { Export } from './export.tsx';
+import { FilterBar, useFilters } from './filters.tsx';
+
+export function Calls(): ReactNode {
+  const filters = useFilters();
+  const list = useList('GET /v1/tool_calls', filters, { ...LIVE, ...STEADY });
+  const empty =
+    Object.keys(filters).length > 0 ? (
+      <Empty icon="activity" title="No call matches these filters">
+        A target, an app and a tool are matched whole, such as acme/shop. <Link href="/activity">Show all calls</Link>
+      </Empty>
+    ) : (
+      <Empty icon="activity" title="No tool has been called yet">
+        Each call appears here as it is made.
+      </Empty>
+    );
+  return (
+    <>
+      <FilterBar />
+      <Paged list={list} empty={empty}>
+        {(calls) => (
+          <div className="stack calls">
+            <Export filters={filters} />
+            <Table label="Tool calls" items={calls} amounts={['Time']} columns={columnsFor(calls)} />
+          </div>
+        )}
+      </Paged>
+    </>
+  );
+}
+
+function columnsFor(calls: ToolCallRecord[]): Record<string, (call: ToolCallRecord) => ReactNode> {
+  return {
+    Tool: ({ id, tool, via }) => (
+      <Link className="subject" href={url`/activity/${id}`}>
+        {spellOutHidden(tool)} <small>through {WAYS[via]}</small>
+      </Link>
+    ),
+    ...(calls.some(({ person_id }) => person_id) && { Person: ({ person_email }) => person_email }),
+    Target: (call) => spellOutHidden(targetsOf(call)),
+    Account: ({ account_name }) => spellOutHidden(account_name ?? ''),
+    Outcome: ({ outcome, code }) => (
+      <span>
+        <Status of={outcome} /> {code && <small>{words(code)}</small>}
+      </span>
+    ),
+    Time: ({ created_at }) => <Time at={created_at} />,
+  };
+}
