@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
-import { figure, median, target } from '../bench/support/report.ts';
+import { figure, target } from '../bench/support/report.ts';
 import { openDatabase } from '../src/base/database/open.ts';
 import { copiedId, seed } from './growth/seed.ts';
 import { ENGINE, runBatch } from './support/api.ts';
@@ -10,13 +10,12 @@ import { end } from './support/clean-up.ts';
 import { newDatabaseUrl } from './support/databases.ts';
 import { DATABASES, option } from './support/options.ts';
 import { cpuMsOf } from './support/processes.ts';
+import { timesOf } from './support/in-turn.ts';
 import { install } from './support/server.ts';
 
 // Two servers, one with ten times the data of the other, are sent the same requests in turn.
 
 const SIZE = option('size', 2000);
-const ROUNDS = option('rounds', 100);
-const WARM_UP_ROUNDS = Math.ceil(ROUNDS / 3);
 const IDLE_SECONDS = 3;
 
 /** A page with fewer than `items` would be fast for the wrong reason. */
@@ -73,19 +72,6 @@ async function sideOf(database, size) {
   // What autovacuum would have done while the rows came.
   if (databaseUrl) await sql`vacuum analyze`.execute(db);
   return { server, session, size };
-}
-
-/** The median time of `send` on each side. They take turns to go first. */
-async function timesOf(send, sides) {
-  const times = sides.map(() => []);
-  for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
-    for (const at of round % 2 === 0 ? [0, 1] : [1, 0]) {
-      const startedAt = performance.now();
-      await send(sides[at]);
-      times[at].push(performance.now() - startedAt);
-    }
-  }
-  return times.map((all) => median(all.slice(WARM_UP_ROUNDS)));
 }
 
 for (const database of DATABASES) {

@@ -9,6 +9,7 @@ import { text } from 'node:stream/consumers';
 /** Those of one stage run side by side. One whose figures are times has the processor to itself. */
 const STAGES = [
   ['growth'],
+  ['record'],
   ['capacity'],
   ['limits'],
   ['replies'],

@@ -1,5 +1,5 @@
 import { spellOutHidden } from '../base/hidden-characters.ts';
-import { targetsOf, visibleJson, WAYS } from '../client/call-text.ts';
+import { gapsIn, targetsOf, visibleJson, WAYS } from '../client/call-text.ts';
 import type { ToolCallRecord } from '../client/index.ts';
 import { type Columns, clipped, printFacts, printList } from './commands/output.ts';
 import { print } from './terminal.ts';
@@ -72,6 +72,8 @@ export function printCall(call: ToolCallRecord): void {
     Session: call.session_id,
     Run: call.run_id,
     Approval: call.approval_id,
-    Arguments: call.arguments === null ? 'No longer kept' : visibleJson(call.arguments, 2),
+    Key: call.key_id,
+    Arguments: call.arguments !== null && visibleJson(call.arguments, 2),
+    Note: gapsIn(call),
   });
 }

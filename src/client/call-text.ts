@@ -16,6 +16,17 @@ export function targetsOf({ targets }: ToolCallRecord): string {
   return targets.map(({ name }) => name).join(', ');
 }
 
+/** What the record of a call leaves out. */
+export function gapsIn(call: ToolCallRecord): string[] {
+  return [
+    call.has_unknown_target && 'It may have reached something that its targets do not name.',
+    call.arguments === null && 'Its arguments are no longer kept.',
+    call.arguments_cut && 'Its arguments were too long to keep whole.',
+    call.later_refusals > 0 &&
+      `Later refusals like it, which have no record of their own: ${call.later_refusals.toLocaleString('en')}.`,
+  ].filter((gap) => gap !== false);
+}
+
 /** JSON of the same value, in which no character is hidden or can drive a terminal. */
 export function visibleJson(value: unknown, indent?: number): string {
   return spellHidden(JSON.stringify(value, null, indent), jsonEscape);
@@ -29,14 +40,17 @@ const CSV_COLUMNS = [
   'tool',
   'is_write',
   'targets',
+  'has_unknown_target',
   'outcome',
   'code',
+  'later_refusals',
   'duration_ms',
   'via',
   'account_name',
   'account_id',
   'person_id',
   'user_id',
+  'key_id',
   'session_id',
   'run_id',
   'approval_id',
@@ -51,11 +65,10 @@ export const CSV_HEADINGS: string[] = [...CSV_COLUMNS];
 export function csvCells(call: ToolCallRecord): (string | number | null)[] {
   const cells = {
     ...call,
-    is_write: String(call.is_write),
     targets: targetsOf(call),
     arguments: call.arguments === null ? null : visibleJson(call.arguments),
   };
   return CSV_COLUMNS.map((column) => cells[column]).map((cell) =>
-    typeof cell === 'string' ? spellOutHidden(cell) : cell,
+    cell === null || typeof cell === 'number' ? cell : spellOutHidden(String(cell)),
   );
 }

@@ -34,5 +34,6 @@ test('adds up calls by day, environment and toolkit, each once, within the days 
   expect(await tollgate.as(api_key.key).get('/v1/usage/daily?days=2')).toEqual({
     days: ['2030-01-01', '2030-01-02'],
     data: [],
+    people: [],
   });
 });

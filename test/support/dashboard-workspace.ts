@@ -59,11 +59,15 @@ export async function busyWorkspace() {
     .poll(async () => (await session.events('approval.requested')).length, { timeout: 45_000 })
     .toBe(1);
 
+  const [call] = (await tollgate.get('/v1/tool_calls?outcome=succeeded')).data;
+
   const pages = {
     '/': 'Last 7 days',
     '/sessions': 'triage',
     [`/sessions/${session.id}`]: 'Approve',
     '/approvals': 'checkout page',
+    '/activity': 'GITHUB_CREATE_AN_ISSUE',
+    [`/activity/${call.id}`]: 'Arguments',
     '/environments': 'triage',
     '/environments/new': 'with approval',
     [`/environments/${environment_id}`]: 'with approval',

@@ -1,4 +1,5 @@
 import type { DailyUsage } from '../../client/index.ts';
+import { callsOfPeople } from '../../client/usage-by-person.ts';
 import { onlyOnce } from '../only-once.ts';
 import { dollars, note, print } from '../terminal.ts';
 import { type ListOptions, type OutputOptions, printList, report, reportList } from './output.ts';
@@ -66,7 +67,7 @@ function exactDollars(usd: number): string {
 }
 
 export function usage(
-  options: OutputOptions & { days: number; by: 'day' | 'environment' | 'toolkit' },
+  options: OutputOptions & { days: number; by: 'day' | 'environment' | 'toolkit' | 'person' },
 ): Promise<void> {
   const { days, by } = options;
   const sum = (rows: DailyUsage['data'], field: 'tool_calls' | 'tool_calls_usd' | 'tokens'): number =>
@@ -74,7 +75,9 @@ export function usage(
   return report(
     options,
     (client) => client.billing.usage({ days }),
-    ({ data }) => {
+    (used) => {
+      if (by === 'person') return printUsageByPerson(used);
+      const { data } = used;
       const groups = [...Map.groupBy(data, (row) => row[by] ?? '(the model)')];
       if (groups.length > 1) groups.push(['Total', data]);
       printList(
@@ -88,5 +91,19 @@ export function usage(
         'No tool calls or tokens in that time.',
       );
     },
+  );
+}
+
+function printUsageByPerson(used: DailyUsage): void {
+  const rows = callsOfPeople(used);
+  const groups = [...Map.groupBy(rows, ({ person }) => person)];
+  if (groups.length > 1) groups.push(['Total', rows]);
+  printList(
+    groups,
+    {
+      PERSON: ([name]) => name,
+      'TOOL CALLS': ([, own]) => own.reduce((total, row) => total + row.tool_calls, 0).toLocaleString('en'),
+    },
+    'No tool calls in that time.',
   );
 }

@@ -24,6 +24,7 @@ interface CallsOptions extends ListOptions, Pick<Filters, 'tool' | 'target' | 'o
   account?: string;
   user?: string;
   writes?: boolean;
+  unknownTarget?: boolean;
   follow?: boolean;
   csv?: boolean;
 }
@@ -60,6 +61,7 @@ function filtersOf({ person, tool, target, outcome, ...options }: CallsOptions):
     account_id: options.account,
     user_id: options.user,
     is_write: options.writes,
+    has_unknown_target: options.unknownTarget,
     since: time('since'),
     until: time('until'),
   };
@@ -77,6 +79,18 @@ async function printTable(client: Tollgate, filters: Filters, rows: number): Pro
   printCallers(found.slice(0, limit));
   if (found.length > limit)
     note(`Only the newest ${limit.toLocaleString('en')} calls were read. Narrow them down with --since.`);
+  await noteUnknownTargets(client, filters, found);
+}
+
+/** A write such as raw GraphQL may have reached the target without naming it. */
+async function noteUnknownTargets(client: Tollgate, filters: Filters, found: ToolCallRecord[]): Promise<void> {
+  const toolkits = new Set(found.map(({ toolkit }) => toolkit ?? undefined));
+  for (const toolkit of found.length > 0 ? toolkits : [filters.toolkit]) {
+    const query = { ...filters, target: undefined, toolkit, has_unknown_target: true, limit: 1 };
+    if ((await client.toolCalls.list(query)).length === 0) continue;
+    note('Some writes could not say where they went. To see them, put --unknown-target in place of --target.');
+    return;
+  }
 }
 
 /** The newest calls, oldest first, and then each one that ends. One that was under way comes again with its outcome. */

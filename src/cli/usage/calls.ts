@@ -11,6 +11,7 @@ export function addCalls(program: Command): void {
     .option('--app <toolkit>', 'to this app, such as github')
     .option('--tool <slug>', 'of this tool')
     .option('--target <name>', 'aimed at this repository, channel, address or the like')
+    .option('--unknown-target', 'writes that could not say where they went, such as raw GraphQL')
     .option('--writes', 'leave out tools that only read')
     .option('--session <id>', 'made in this session')
     .option('--account <id>', 'made through this account')

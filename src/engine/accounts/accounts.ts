@@ -286,6 +286,6 @@ export function isUnchecked({ status_reason }: AccountRow): boolean {
 }
 
 /** The account owner's name in the app, if the app gave one. */
-export function nameInApp({ user_info }: AccountRow): string | undefined {
+export function nameInApp({ user_info }: Pick<AccountRow, 'user_info'>): string | undefined {
   return user_info ? readJson(user_info).name : undefined;
 }

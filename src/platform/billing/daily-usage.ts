@@ -6,23 +6,36 @@ import { readJson } from '../../base/json.ts';
 import { letOthersRun } from '../../base/large-json/turns.ts';
 import { toUsd } from '../../base/money.ts';
 import type { Parts } from '../../base/parts.ts';
+import { callsByPerson, unmeteredCalls } from '../../engine/calls/finding/counts.ts';
 import { vendorOf } from '../../engine/catalog/catalog.ts';
+import { emailsOf } from '../../tenancy/people/people.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
 import type { EventBody } from '../sessions/events.ts';
 
+/** No environment can have this name. */
+const NO_SESSION = '(no session)';
+
 const rowSchema = z.object({
   day: z.iso.date().describe('In UTC'),
-  environment: z.string(),
+  environment: z.string().describe(`"${NO_SESSION}" for calls outside any session, which cost nothing`),
   toolkit: z.string().nullable().describe("Null in the row that holds the model's tokens"),
   tool_calls: z.int(),
   tool_calls_usd: z.number(),
   tokens: z.int(),
 });
 
+const personRowSchema = z.object({
+  day: z.iso.date(),
+  person_id: z.string(),
+  person_email: z.string().nullable(),
+  tool_calls: z.int(),
+});
+
 const dailyUsageSchema = z
   .object({
     days: z.array(z.iso.date()),
     data: z.array(rowSchema).describe('Oldest first, with no empty row'),
+    people: z.array(personRowSchema).describe('Those of the same calls that were made for a person'),
   })
   .meta({ id: 'DailyUsage' });
 
@@ -61,7 +74,7 @@ export function usageRoutes(parts: Parts<'db' | 'catalogs' | 'clock'>) {
       method: 'GET',
       path: '/v1/usage/daily',
       name: 'getDailyUsage',
-      summary: "Add up the sessions' tool calls and tokens by day, environment and toolkit",
+      summary: "Add up tool calls and tokens by day, environment and toolkit, and tool calls by person",
       keys: ADMINS,
       query: z.strictObject({
         days: z.coerce.number().int().min(1).max(90).default(30).describe('Up to today'),
@@ -72,6 +85,7 @@ export function usageRoutes(parts: Parts<'db' | 'catalogs' | 'clock'>) {
         return {
           days: Array.from({ length: query.days }, (_, at) => dateOf(from + at * DAY)),
           data: await usageSince(parts, tallies, caller.workspaceId, from),
+          people: await usageOfPeople(parts.db, caller.workspaceId, from),
         };
       },
     }),
@@ -97,30 +111,46 @@ async function usageSince(
     .execute();
 
   const totals = new Map<string, Omit<Row, 'tool_calls_usd'> & { micros: number }>();
+  function totalOf(time: number, environment: string, toolkit: string | null) {
+    const day = dateOf(time);
+    const key = `${day}\n${environment}\n${toolkit ?? ''}`;
+    const total = totals.get(key) ?? { day, environment, toolkit, tool_calls: 0, tokens: 0, micros: 0 };
+    totals.set(key, total);
+    return total;
+  }
+
   for (const { id, last_seq, tool_call_micros_per_1k, hosted_mcp_url } of sessions) {
     const { environment, days } = await tallyOf(db, tallies, id, last_seq);
     for (const [time, { tokens, callsByTool }] of days) {
       if (time < from) continue;
-      const day = dateOf(time);
-      const add = (toolkit: string | null, calls: number, tokens: number): void => {
-        const key = `${day}\n${environment}\n${toolkit ?? ''}`;
-        const total = totals.get(key) ?? { day, environment, toolkit, tool_calls: 0, tokens: 0, micros: 0 };
-        total.tool_calls += calls;
-        total.micros += (calls * tool_call_micros_per_1k) / 1000;
-        total.tokens += tokens;
-        totals.set(key, total);
-      };
-      if (tokens > 0) add(null, 0, tokens);
+      if (tokens > 0) totalOf(time, environment, null).tokens += tokens;
       // An imported toolkit may have been deleted since, and hosted Composio has toolkits that the catalog lacks.
       for (const [tool, calls] of callsByTool) {
         const toolkit = catalog.findTool(tool)?.toolkit ?? vendorOf(catalog, tool);
-        add(toolkit?.slug ?? (hosted_mcp_url ? 'other' : 'removed'), calls, 0);
+        const total = totalOf(time, environment, toolkit?.slug ?? (hosted_mcp_url ? 'other' : 'removed'));
+        total.tool_calls += calls;
+        total.micros += (calls * tool_call_micros_per_1k) / 1000;
       }
     }
+  }
+  for (const { day, toolkit, session_id, calls } of await unmeteredCalls(db, workspaceId, from)) {
+    const environment = session_id ? (await tallyOf(db, tallies, session_id, 0)).environment : NO_SESSION;
+    totalOf(day, environment, toolkit || 'other').tool_calls += calls;
   }
   return [...totals]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, { micros, ...row }]) => ({ ...row, tool_calls_usd: toUsd(Math.round(micros)) }));
+}
+
+async function usageOfPeople(db: Database, workspaceId: string, from: number): Promise<DailyUsage['people']> {
+  const counts = await callsByPerson(db, workspaceId, from);
+  const emails = await emailsOf(db, counts.map(({ person_id }) => person_id));
+  return counts.map(({ day, person_id, calls }) => ({
+    day: dateOf(day),
+    person_id,
+    person_email: emails.get(person_id) ?? null,
+    tool_calls: calls,
+  }));
 }
 
 /**

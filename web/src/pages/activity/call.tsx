@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'wouter';
 import { spellOutHidden } from '../../../../src/base/hidden-characters.ts';
-import { WAYS } from '../../../../src/client/call-text.ts';
+import { gapsIn, WAYS } from '../../../../src/client/call-text.ts';
 import type { ToolCallRecord } from '../../../../src/engine/calls/wire.ts';
 import { url } from '../../api.ts';
 import { Facts, Page, Section } from '../../components/page.tsx';
@@ -46,9 +46,8 @@ function Call({ call }: { call: ToolCallRecord }): ReactNode {
           }}
         />
       </div>
-      <Section title="Arguments">
-        {call.arguments === null ? <p className="quiet">They are no longer kept.</p> : <Arguments value={call.arguments} />}
-      </Section>
+      {gapsIn(call).map((gap) => <p key={gap} className="quiet">{gap}</p>)}
+      {call.arguments !== null && <Section title="Arguments"><Arguments value={call.arguments} /></Section>}
     </Page>
   );
 }
