@@ -8,9 +8,9 @@ import { ENGINE, runBatch } from './support/api.ts';
 import { readOf, startApp } from './support/app.ts';
 import { end } from './support/clean-up.ts';
 import { newDatabaseUrl } from './support/databases.ts';
+import { timesOf } from './support/in-turn.ts';
 import { DATABASES, option } from './support/options.ts';
 import { cpuMsOf } from './support/processes.ts';
-import { timesOf } from './support/in-turn.ts';
 import { install } from './support/server.ts';
 
 // Two servers, one with ten times the data of the other, are sent the same requests in turn.

@@ -73,7 +73,12 @@ async function sideOf(database, size) {
 
   const server = await installation.serve();
   const startedAt = performance.now();
-  const unfiled = db.selectFrom('tool_calls').select('id').where('batch', 'is', null).orderBy('id', 'desc').limit(1);
+  const unfiled = db
+    .selectFrom('tool_calls')
+    .select('id')
+    .where('batch', 'is', null)
+    .orderBy('id', 'desc')
+    .limit(1);
   while (await unfiled.executeTakeFirst()) {
     const [error] = installation.loggedErrors();
     if (error) throw new Error(error);
@@ -92,7 +97,10 @@ async function sideOf(database, size) {
 
 async function compare(name, send, sides) {
   const [small, large] = await timesOf(send, sides);
-  target(`${name}, ${small.toFixed(2)} then ${large.toFixed(2)} ms`, large / small, { atMost: 1.5, unit: '×' });
+  target(`${name}, ${small.toFixed(2)} then ${large.toFixed(2)} ms`, large / small, {
+    atMost: 1.5,
+    unit: '×',
+  });
 }
 
 for (const database of DATABASES) {

@@ -1,6 +1,7 @@
 import { hash, randomBytes } from 'node:crypto';
 
 let lastTick = 0;
+let lastGiven = { time: 0, count: 0 };
 
 export function randomHex(length: number): string {
   return randomBytes(Math.ceil(length / 2))
@@ -12,6 +13,12 @@ export function randomHex(length: number): string {
 export function newId(prefix: string): string {
   lastTick = Math.max(lastTick + 1, Date.now() * 1000);
   return idOfTick(prefix, lastTick, randomHex(14));
+}
+
+/** An unguessable id that is from exactly `time`, so that a range of times is a range of ids. */
+export function newIdAt(prefix: string, time: number): string {
+  lastGiven = { time, count: time === lastGiven.time ? (lastGiven.count + 1) % 1000 : 0 };
+  return idOfTick(prefix, time * 1000 + lastGiven.count, randomHex(14));
 }
 
 /** An id that sorts among those made at `time`, and is the same whenever it is made from the same `hash`. */

@@ -8,6 +8,7 @@ import { HEARTBEAT_MS } from '../base/work/instance.ts';
 import { accountChores } from '../engine/accounts/chores.ts';
 import { approvalChores } from '../engine/approvals/approvals.ts';
 import { callChores } from '../engine/calls/chores.ts';
+import { filingChores } from '../engine/calls/finding/filing.ts';
 import { executionChores } from '../engine/execution/chores.ts';
 import { browserChores } from '../engine/mcp-servers/browser/replicas.ts';
 import { toolListChores } from '../engine/mcp-servers/lists/refresh.ts';
@@ -63,6 +64,7 @@ export const CHORES: Chore<AllParts>[] = [
   ...resultChores,
   ...executionChores,
   ...callChores,
+  ...filingChores,
   ...workbenchChores,
   ...auditChores,
   ...historyChores,

@@ -6,6 +6,7 @@ import { accountCheckRoutes } from '../engine/account-checks/routes.ts';
 import { clientDocumentRoutes } from '../engine/accounts/auth/client-document.ts';
 import { registrationRoutes } from '../engine/accounts/auth/registration.ts';
 import { linkRoutes } from '../engine/accounts/links/routes.ts';
+import { callRoutes } from '../engine/calls/routes.ts';
 import { composioRoutes } from '../engine/composio/routes.ts';
 import { importRoutes } from '../engine/imports/routes.ts';
 import { mcpRoutes } from '../engine/mcp/routes.ts';
@@ -64,6 +65,7 @@ const SUBJECTS = [
   webhookRoutes,
   billingRoutes,
   approvalRoutes,
+  callRoutes,
   approvalLinkRoutes,
   composioRoutes,
   mcpRoutes,

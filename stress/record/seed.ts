@@ -2,7 +2,9 @@ import { DAY } from '../../src/base/clock.ts';
 import { idAt } from '../../src/base/ids.ts';
 import { insertCalls } from '../../src/engine/calls/statements.ts';
 import { ENGINE } from '../support/api.ts';
-import { random } from '../support/random.ts';
+import { randomFor } from '../support/random.ts';
+
+const { fraction: random } = randomFor('calls');
 
 export const DAYS = 30;
 const CALLS_PER_SESSION = 50;
@@ -68,7 +70,11 @@ export async function seed(db, { people, targets, model }, size, now) {
       duration_ms: 100,
     };
     const place = skewed(500);
-    const digest = isRare ? targets.rare : toolkit === 'app0' && place < 3 ? targets.common : `${toolkit}/${place}`;
+    const digest = isRare
+      ? targets.rare
+      : toolkit === 'app0' && place < 3
+        ? targets.common
+        : `${toolkit}/${place}`;
     return { row, digests: isWrite ? [digest] : [] };
   }
 

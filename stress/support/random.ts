@@ -8,5 +8,5 @@ export function randomFor(name) {
   let draws = 0;
   const fraction = () => hash('sha256', `${SEED} ${name} ${draws++}`, 'buffer').readUInt32BE() / 2 ** 32;
   const between = (least, most) => least + Math.floor(fraction() * (most - least + 1));
-  return { between, pick: (choices) => choices[between(0, choices.length - 1)] };
+  return { fraction, between, pick: (choices) => choices[between(0, choices.length - 1)] };
 }

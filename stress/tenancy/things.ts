@@ -77,6 +77,11 @@ export const THINGS = {
     await until(api, `${runs}/${id}`, ({ status }) => status === 'completed');
     return id;
   },
+  async toolCall({ api, need }) {
+    const { id, tool_session_id } = await api.get(`/v1/sessions/${await need('session')}`);
+    await runBatch(api, tool_session_id, [readOf('mona')]);
+    return (await api.get(`/v1/tool_calls?session_id=${id}`)).data[0].id;
+  },
   process: async ({ api, need, signal }) =>
     startedId(api, `/v1/sessions/${await need('session')}/processes`, { command: ['cat'] }, signal),
   async setupResult({ api, name }) {

@@ -23,7 +23,9 @@ export function useAddressQuery(): [Record<string, string>, (changes: Record<str
   const { pathname, searchParams } = useAddress();
   const query = Object.fromEntries(searchParams);
   function change(changes: Record<string, string>): void {
-    const text = String(new URLSearchParams(Object.entries({ ...query, ...changes }).filter(([, value]) => value)));
+    const text = String(
+      new URLSearchParams(Object.entries({ ...query, ...changes }).filter(([, value]) => value)),
+    );
     navigate(text ? `${pathname}?${text}` : pathname, { replace: true });
   }
   return [query, change];

@@ -38,7 +38,8 @@ export function calls(id: string | undefined, options: CallsOptions): Promise<vo
     return report(options, (client) => client.toolCalls.get(id), printCall);
   }
   return withClient(options, (client) => {
-    if (follow) return interruptibly((signal) => printEach(followed(client, filters, limit, signal), options));
+    if (follow)
+      return interruptibly((signal) => printEach(followed(client, filters, limit, signal), options));
     if (json || csv) return printEach(client.toolCalls.each({ ...filters, limit }), options);
     return printTable(client, filters, limit ?? TABLE_ROWS);
   });
@@ -49,7 +50,9 @@ function filtersOf({ person, tool, target, outcome, ...options }: CallsOptions):
     const typed = options[name];
     const found = typed && timeOf(typed, name);
     if (found || !typed) return found;
-    throw new CliError(`--${name} is not a time. Give one such as today, 2h, 7d, 2027-01-31 or "2027-01-31 09:30".`);
+    throw new CliError(
+      `--${name} is not a time. Give one such as today, 2h, 7d, 2027-01-31 or "2027-01-31 09:30".`,
+    );
   };
   return {
     [person?.startsWith('per_') && !person.includes('@') ? 'person_id' : 'person_email']: person,
@@ -83,12 +86,18 @@ async function printTable(client: Tollgate, filters: Filters, rows: number): Pro
 }
 
 /** A write such as raw GraphQL may have reached the target without naming it. */
-async function noteUnknownTargets(client: Tollgate, filters: Filters, found: ToolCallRecord[]): Promise<void> {
+async function noteUnknownTargets(
+  client: Tollgate,
+  filters: Filters,
+  found: ToolCallRecord[],
+): Promise<void> {
   const toolkits = new Set(found.map(({ toolkit }) => toolkit ?? undefined));
   for (const toolkit of found.length > 0 ? toolkits : [filters.toolkit]) {
     const query = { ...filters, target: undefined, toolkit, has_unknown_target: true, limit: 1 };
     if ((await client.toolCalls.list(query)).length === 0) continue;
-    note('Some writes could not say where they went. To see them, put --unknown-target in place of --target.');
+    note(
+      'Some writes could not say where they went. To see them, put --unknown-target in place of --target.',
+    );
     return;
   }
 }
@@ -117,7 +126,9 @@ async function printEach(found: AsyncIterable<ToolCallRecord>, { json, csv }: Ca
     new Promise((resolve) => process.stdout.write(text, (error) => resolve(!error)));
   if (csv) await write(stringify([CSV_HEADINGS], { bom: true }));
   for await (const call of found) {
-    const text = csv ? stringify([csvCells(call)], CSV_OPTIONS) : `${json ? visibleJson(call) : callLine(call)}\n`;
+    const text = csv
+      ? stringify([csvCells(call)], CSV_OPTIONS)
+      : `${json ? visibleJson(call) : callLine(call)}\n`;
     if (!(await write(text))) return;
   }
 }

@@ -10,7 +10,9 @@ export function addBilling(program: Command): void {
   withJson(program, 'usage', 'add up tool calls and tokens')
     .option('--days <count>', 'how far back, up to 90', wholeNumber, 30)
     .addOption(
-      new Option('--by <what>', 'one row for each').choices(['day', 'environment', 'toolkit', 'person']).default('day'),
+      new Option('--by <what>', 'one row for each')
+        .choices(['day', 'environment', 'toolkit', 'person'])
+        .default('day'),
     )
     .action(billingCommands.usage);
 

@@ -17,7 +17,12 @@ export function addCalls(program: Command): void {
     .option('--account <id>', 'made through this account')
     .option('--user <id>', "made for this user_id of Composio's API")
     .addOption(
-      new Option('--outcome <outcome>', 'that ended so').choices(['succeeded', 'failed', 'refused', 'unknown']),
+      new Option('--outcome <outcome>', 'that ended so').choices([
+        'succeeded',
+        'failed',
+        'refused',
+        'unknown',
+      ]),
     )
     .option('--since <time>', 'today, yesterday, 30m, 2h, 7d, a date, or a date and time')
     .option('--until <time>', 'the same; a day is included whole')

@@ -1,6 +1,6 @@
 import type { Database } from '../../base/database/database.ts';
 import { codeOf, type TollgateError } from '../../base/errors.ts';
-import { newId } from '../../base/ids.ts';
+import { newIdAt } from '../../base/ids.ts';
 import { retryWrite } from '../../base/outage.ts';
 import type { Parts } from '../../base/parts.ts';
 import { scrubInPieces } from '../../credentials/scrubber/in-pieces.ts';
@@ -27,7 +27,7 @@ export type Origin = Pick<ToolCallRow, 'workspace_id' | 'via'> &
   Partial<Pick<ToolCallRow, 'person_id' | 'user_id' | 'session_id' | 'tool_session_id' | 'key_id'>>;
 
 /** Who is at work in a session. */
-export type Actor = Pick<ToolCallRow, 'person_id' | 'run_id'>;
+export type Actor = Pick<ToolCallRow, 'person_id' | 'session_owner_id' | 'run_id'>;
 
 /** A call as it was asked for, not yet scrubbed. */
 export interface Attempt {
@@ -94,11 +94,12 @@ export class CallRecord {
     const { targets, isWhole } = listTargets(reach);
     const names = new Set(targets.map(({ name }) => name));
     const digests = await Promise.all(Array.from(names, (name) => this.targetDigests.of(workspace_id, name)));
-    const id = newId('log');
+    const created_at = clock.now();
+    const id = newIdAt('log', created_at);
     const row: ToolCallRow = {
       id,
       workspace_id,
-      created_at: clock.now(),
+      created_at,
       tool: scrubber.text(attempt.tool).slice(0, TOOL_LENGTH).toWellFormed(),
       toolkit: attempt.toolkit,
       is_write: attempt.isWrite ? 1 : 0,
@@ -107,6 +108,7 @@ export class CallRecord {
       person_id: origin.person_id ?? null,
       user_id: origin.user_id ?? null,
       session_id: origin.session_id ?? null,
+      session_owner_id: null,
       run_id: null,
       tool_session_id: origin.tool_session_id ?? null,
       key_id: origin.key_id ?? null,
@@ -207,9 +209,10 @@ export class CallRecord {
   }
 }
 
-export function doneBy({ person_id, run_id }: Actor, calls: NewCall[]): NewCall[] {
-  return calls.map((call) => ({
-    ...call,
-    row: { ...call.row, run_id, person_id: call.isPersonKnown ? call.row.person_id : person_id },
-  }));
+export function doneBy(actor: Actor, calls: NewCall[]): NewCall[] {
+  return calls.map((call) => {
+    const person_id = call.isPersonKnown ? call.row.person_id : actor.person_id;
+    const session_owner_id = actor.session_owner_id === person_id ? null : actor.session_owner_id;
+    return { ...call, row: { ...call.row, person_id, session_owner_id, run_id: actor.run_id } };
+  });
 }

@@ -51,7 +51,10 @@ export function callRoutes(parts: Parts<'db' | 'callRecord' | 'cipher'>) {
         if (position === undefined) return { data: [], has_more: false, position: String(newest) };
         const [batch, id = AFTER_ALL] = position.split('.');
         const { rows, hasMore } = await readPage(
-          calls.where('batch', '>=', Number(batch) + (id === AFTER_ALL ? 1 : 0)).where('batch', '<=', newest).where(matches(search)),
+          calls
+            .where('batch', '>=', Number(batch) + (id === AFTER_ALL ? 1 : 0))
+            .where('batch', '<=', newest)
+            .where(matches(search)),
           { columns: ['batch', 'id'], direction: 'asc' },
           { limit, after: [Number(batch), id] },
         );

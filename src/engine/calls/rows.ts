@@ -1,4 +1,5 @@
 import type { Flag, OwnedRow } from '../../base/database/row.ts';
+import type { Filed, InBatch } from './finding/rows.ts';
 
 /** One call of an app tool. It names other rows without foreign keys, since it outlives them. */
 export interface ToolCallRow extends OwnedRow {
@@ -13,6 +14,8 @@ export interface ToolCallRow extends OwnedRow {
   person_id: string | null;
   user_id: string | null;
   session_id: string | null;
+  /** Whose the session is, if that is someone other than `person_id`. */
+  session_owner_id: string | null;
   run_id: string | null;
   tool_session_id: string | null;
   key_id: string | null;
@@ -46,8 +49,8 @@ interface TargetKeyRow {
 
 declare module '../../base/database/tables.ts' {
   interface Tables {
-    tool_calls: ToolCallRow;
-    tool_call_targets: ToolCallTargetRow;
+    tool_calls: ToolCallRow & Filed & InBatch;
+    tool_call_targets: ToolCallTargetRow & Filed;
     target_keys: TargetKeyRow;
   }
 }

@@ -10,7 +10,7 @@ const ROWS_PER_STATEMENT = 200;
 const COLUMNS = Object.keys({
   ...{ id: 0, workspace_id: 0, created_at: 0, tool: 0, toolkit: 0, is_write: 0, via: 0, account_id: 0 },
   ...{ person_id: 0, user_id: 0, session_id: 0, run_id: 0, tool_session_id: 0, key_id: 0, approval_id: 0 },
-  ...{ sealed_arguments: 0, sealed_targets: 0, has_unknown_target: 0 },
+  ...{ sealed_arguments: 0, sealed_targets: 0, has_unknown_target: 0, session_owner_id: 0 },
   ...{ outcome: 0, code: 0, duration_ms: 0, later_refusals: 0 },
 } satisfies Record<keyof ToolCallRow, 0>) as (keyof ToolCallRow)[];
 
@@ -36,7 +36,7 @@ export async function insertCalls(trx: Database, calls: NewCall[]): Promise<void
     trx,
     calls.map(({ row }) => COLUMNS.map((column) => row[column])),
     (values) => `insert into tool_calls (${COLUMNS}) values ${values}
-      on conflict (id) do update set outcome = excluded.outcome, code = excluded.code`,
+      on conflict (id) do update set outcome = excluded.outcome, code = excluded.code, batch = null`,
   );
   await withValues(
     trx,
@@ -52,7 +52,7 @@ export function updateOutcomes(db: Database, endings: Ending[]): Promise<void> {
     db,
     endings.map(({ id, outcome, code, duration_ms }) => [id, outcome, code, duration_ms]),
     (values) => `update tool_calls
-      set outcome = ended.column2, code = ended.column3, duration_ms = cast(ended.column4 as bigint)
+      set outcome = ended.column2, code = ended.column3, duration_ms = cast(ended.column4 as bigint), batch = null
       from (values ${values}) as ended where tool_calls.id = ended.column1 ${unsynced}`,
   );
 }

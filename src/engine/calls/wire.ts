@@ -44,7 +44,10 @@ export const toolCallSchema = z
     is_write: z.boolean().describe('False only if the tool is known to do nothing but read'),
     via: z.enum(['sandbox', 'workbench', 'mcp', 'api', 'hosted', 'mcp_server', 'git']),
     account_id: z.string().nullable(),
-    account_name: z.string().nullable().describe('Its alias, or whose it is in the app. Null once it is deleted'),
+    account_name: z
+      .string()
+      .nullable()
+      .describe('Its alias, or whose it is in the app. Null once it is deleted'),
     person_id: z.string().nullable(),
     person_email: z.string().nullable(),
     user_id: z.string().nullable(),
@@ -65,8 +68,14 @@ export const toolCallSchema = z
 
 export type ToolCallRecord = z.infer<typeof toolCallSchema>;
 
-export async function presentCalls({ db, cipher }: Parts<'db' | 'cipher'>, rows: ToolCallRow[]): Promise<ToolCallRecord[]> {
-  const emails = await emailsOf(db, rows.map(({ person_id }) => person_id));
+export async function presentCalls(
+  { db, cipher }: Parts<'db' | 'cipher'>,
+  rows: ToolCallRow[],
+): Promise<ToolCallRecord[]> {
+  const emails = await emailsOf(
+    db,
+    rows.map(({ person_id }) => person_id),
+  );
   const accountNames = await accountNamesOf({ db }, rows);
   return rows.map((row) => {
     const kept = argumentsOf(cipher, row);
@@ -99,9 +108,16 @@ export async function presentCalls({ db, cipher }: Parts<'db' | 'cipher'>, rows:
   });
 }
 
-async function accountNamesOf({ db }: Parts<'db'>, rows: ToolCallRow[]): Promise<Map<string | null, string | undefined>> {
+async function accountNamesOf(
+  { db }: Parts<'db'>,
+  rows: ToolCallRow[],
+): Promise<Map<string | null, string | undefined>> {
   const ids = [...new Set(rows.flatMap(({ account_id }) => account_id ?? []))];
   if (ids.length === 0) return new Map();
-  const accounts = await db.selectFrom('accounts').select(['id', 'alias', 'user_info']).where('id', 'in', ids).execute();
+  const accounts = await db
+    .selectFrom('accounts')
+    .select(['id', 'alias', 'user_info'])
+    .where('id', 'in', ids)
+    .execute();
   return new Map(accounts.map((account) => [account.id, account.alias ?? nameInApp(account)]));
 }

@@ -12,12 +12,9 @@ import { emailsOf } from '../../tenancy/people/people.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
 import type { EventBody } from '../sessions/events.ts';
 
-/** No environment can have this name. */
-const NO_SESSION = '(no session)';
-
 const rowSchema = z.object({
   day: z.iso.date().describe('In UTC'),
-  environment: z.string().describe(`"${NO_SESSION}" for calls outside any session, which cost nothing`),
+  environment: z.string().describe('Empty for calls outside any session, which cost nothing'),
   toolkit: z.string().nullable().describe("Null in the row that holds the model's tokens"),
   tool_calls: z.int(),
   tool_calls_usd: z.number(),
@@ -74,7 +71,7 @@ export function usageRoutes(parts: Parts<'db' | 'catalogs' | 'clock'>) {
       method: 'GET',
       path: '/v1/usage/daily',
       name: 'getDailyUsage',
-      summary: "Add up tool calls and tokens by day, environment and toolkit, and tool calls by person",
+      summary: 'Add up tool calls and tokens by day, environment and toolkit, and tool calls by person',
       keys: ADMINS,
       query: z.strictObject({
         days: z.coerce.number().int().min(1).max(90).default(30).describe('Up to today'),
@@ -134,7 +131,7 @@ async function usageSince(
     }
   }
   for (const { day, toolkit, session_id, calls } of await unmeteredCalls(db, workspaceId, from)) {
-    const environment = session_id ? (await tallyOf(db, tallies, session_id, 0)).environment : NO_SESSION;
+    const environment = session_id && (await tallyOf(db, tallies, session_id, 0)).environment;
     totalOf(day, environment, toolkit || 'other').tool_calls += calls;
   }
   return [...totals]
@@ -144,7 +141,10 @@ async function usageSince(
 
 async function usageOfPeople(db: Database, workspaceId: string, from: number): Promise<DailyUsage['people']> {
   const counts = await callsByPerson(db, workspaceId, from);
-  const emails = await emailsOf(db, counts.map(({ person_id }) => person_id));
+  const emails = await emailsOf(
+    db,
+    counts.map(({ person_id }) => person_id),
+  );
   return counts.map(({ day, person_id, calls }) => ({
     day: dateOf(day),
     person_id,

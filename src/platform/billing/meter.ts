@@ -40,8 +40,8 @@ export function sessionMeter(sessions: SessionStore): Meter {
     const { counts, ...state } = await sessions.change(sessionId, async (change) => {
       const counts = batches.map((batch) => count(change, batch));
       const admitted = batches.flatMap((batch, at) => batch.slice(0, counts[at]?.admitted));
-      const { acting_person_id: person_id, run_id } = change.session;
-      await insertCalls(change.trx, doneBy({ person_id, run_id }, admitted));
+      const { acting_person_id: person_id, person_id: session_owner_id, run_id } = change.session;
+      await insertCalls(change.trx, doneBy({ person_id, session_owner_id, run_id }, admitted));
       const leaseId =
         calls.leaseId ?? (admitted.length > 0 ? (await acquireLease(change, 'tool_calls')).id : undefined);
       return { counts, leaseId, isAtCap: change.session.tool_calls >= change.session.tool_call_cap };
@@ -93,7 +93,7 @@ export function sessionMeter(sessions: SessionStore): Meter {
 export function actorIn(db: Database, sessionId: string): Promise<Actor | undefined> {
   return db
     .selectFrom('sessions')
-    .select(['acting_person_id as person_id', 'run_id'])
+    .select(['acting_person_id as person_id', 'person_id as session_owner_id', 'run_id'])
     .where('id', '=', sessionId)
     .executeTakeFirst();
 }

@@ -58,11 +58,12 @@ export function UsageTotals({ usage }: { usage: DailyUsage }): ReactNode {
 
 function Breakdown({ usage }: { usage: DailyUsage }): ReactNode {
   const [by, setBy] = useState<keyof typeof HEADINGS>('toolkit');
-  const options: Record<string, string> = usage.people.length > 0 ? { ...GROUPS, person: 'By person' } : GROUPS;
+  const options: Record<string, string> =
+    usage.people.length > 0 ? { ...GROUPS, person: 'By person' } : GROUPS;
   const rows =
     by === 'person'
       ? callsOfPeople(usage).map((row) => ({ ...row, name: row.person, tool_calls_usd: 0, tokens: 0 }))
-      : usage.data.flatMap((row) => (row[by] === null ? [] : { ...row, name: row[by] }));
+      : usage.data.flatMap((row) => (row[by] === null ? [] : { ...row, name: row[by] || '(no session)' }));
   const groups = Array.from(
     Map.groupBy<string, Totals & { day: string; name: string }>(rows, ({ name }) => name),
     ([name, own]) => ({ name, own, ...totalsOf(own) }),
@@ -74,7 +75,9 @@ function Breakdown({ usage }: { usage: DailyUsage }): ReactNode {
   return (
     <Section
       title="Tool calls a day"
-      actions={<Choice label="Group" options={options} value={by} onChange={(key) => setBy(key as typeof by)} />}
+      actions={
+        <Choice label="Group" options={options} value={by} onChange={(key) => setBy(key as typeof by)} />
+      }
     >
       <BarChart label="Tool calls a day" days={usage.days} series={series} />
       <Table

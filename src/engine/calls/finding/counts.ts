@@ -38,7 +38,11 @@ export function unmeteredCalls(
 }
 
 /** All calls that were sent for people, from the day that begins at `from`. */
-export function callsByPerson(db: Database, workspaceId: string, from: number): Promise<Sum<'day' | 'person_id'>[]> {
+export function callsByPerson(
+  db: Database,
+  workspaceId: string,
+  from: number,
+): Promise<Sum<'day' | 'person_id'>[]> {
   return sumBy(db, ['day', 'person_id'], sql`${since(workspaceId, from)} and person_id != ''`);
 }
 

@@ -66,7 +66,10 @@ async function fileBatch(trx: Database, now: number): Promise<bigint> {
     .values([...kinds.values()])
     .onConflict((conflict) => conflict.doNothing())
     .execute();
-  await addToCounts(trx, calls.map(({ id }) => id));
+  await addToCounts(
+    trx,
+    calls.map(({ id }) => id),
+  );
 
   // Going by the clock too keeps the numbers rising after every earlier call has been pruned.
   const batch = Math.max(now, (await lastBatch(trx)) + 1);

@@ -30,13 +30,20 @@ export async function newestCallIds(db: Database, search: Search, count: number)
 function byIndexAlone(db: Database, read: (reader: Database) => Promise<void>): Promise<void> {
   if (!isPostgres(db)) return read(db);
   return db.transaction().execute(async (trx) => {
-    await sql`set local enable_bitmapscan = off; set local enable_seqscan = off; set local jit = off`.execute(trx);
+    await sql`set local enable_bitmapscan = off; set local enable_seqscan = off; set local jit = off`.execute(
+      trx,
+    );
     await read(trx);
   });
 }
 
 /** At least the newest `count` filed calls that have `term` and match `search`, in no order. */
-async function newestFiled(db: Database, term: Term | undefined, search: Search, count: number): Promise<string[]> {
+async function newestFiled(
+  db: Database,
+  term: Term | undefined,
+  search: Search,
+  count: number,
+): Promise<string[]> {
   // A kind that some filter has no call of is skipped at once, however many calls the other filters find in it.
   const hasAny = (each: Term): RawBuilder<unknown> =>
     sql`(${callsOfKind(each, { ...search, terms: [] })} limit 1) is not null`;
@@ -53,7 +60,10 @@ async function newestFiled(db: Database, term: Term | undefined, search: Search,
   if (kinds.length === 0) return [];
 
   // Each of these has `count` calls at or above it, so nothing older is on the page.
-  const floors = [kinds.length === count && kinds.map(({ newest }) => newest).sort()[0], ...kinds.map((kind) => kind.oldest_needed)];
+  const floors = [
+    kinds.length === count && kinds.map(({ newest }) => newest).sort()[0],
+    ...kinds.map((kind) => kind.oldest_needed),
+  ];
   const from = floors.reduce<string>((highest, id) => (id && id > highest ? id : highest), search.from);
   const { rows } = await sql<{ ids: string }>`
     select (

@@ -6,6 +6,11 @@ export interface Filed {
   filed_as: string | null;
 }
 
+export interface InBatch {
+  /** The number of the batch that filed the call. Null while it waits to be filed, or to be filed again. */
+  batch: number | null;
+}
+
 /** Calls of one workspace that are alike in all of these. Its id is a hash of them. */
 export interface CallKindRow {
   id: string;
@@ -14,7 +19,7 @@ export interface CallKindRow {
   tool: string;
   is_write: Flag;
   has_unknown_target: Flag;
-  outcome: string;
+  outcome: 'succeeded' | 'failed' | 'refused' | 'unknown';
 }
 
 /** How many such calls were sent on one day. It is never pruned. A key cannot hold null, so "" stands for none. */

@@ -81,7 +81,11 @@ function firstIdAt(time: string): string {
 
 /** The whole search as a condition on `tool_calls`, for a query that has few rows to look at. */
 export function matches({ kind, terms, from, before }: Search): Condition {
-  return allOf([kind, hasTerms(terms), sql`${unindexed('id')} >= ${from} and ${unindexed('id')} < ${before}`]);
+  return allOf([
+    kind,
+    hasTerms(terms),
+    sql`${unindexed('id')} >= ${from} and ${unindexed('id')} < ${before}`,
+  ]);
 }
 
 /** A condition on `tool_calls`. */

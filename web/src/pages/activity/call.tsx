@@ -13,7 +13,9 @@ import { Arguments } from '../approvals/card.tsx';
 
 export function CallPage(): ReactNode {
   const { id = '' } = useParams();
-  return <Loaded query={useGet('GET /v1/tool_calls/{id}', { id }, LIVE)}>{(call) => <Call call={call} />}</Loaded>;
+  return (
+    <Loaded query={useGet('GET /v1/tool_calls/{id}', { id }, LIVE)}>{(call) => <Call call={call} />}</Loaded>
+  );
 }
 
 /** A value, as a link to all the calls that have it. */
@@ -46,8 +48,16 @@ function Call({ call }: { call: ToolCallRecord }): ReactNode {
           }}
         />
       </div>
-      {gapsIn(call).map((gap) => <p key={gap} className="quiet">{gap}</p>)}
-      {call.arguments !== null && <Section title="Arguments"><Arguments value={call.arguments} /></Section>}
+      {gapsIn(call).map((gap) => (
+        <p key={gap} className="quiet">
+          {gap}
+        </p>
+      ))}
+      {call.arguments !== null && (
+        <Section title="Arguments">
+          <Arguments value={call.arguments} />
+        </Section>
+      )}
     </Page>
   );
 }

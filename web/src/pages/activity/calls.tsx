@@ -18,7 +18,8 @@ export function Calls(): ReactNode {
   const empty =
     Object.keys(filters).length > 0 ? (
       <Empty icon="activity" title="No call matches these filters">
-        A target, an app and a tool are matched whole, such as acme/shop. <Link href="/activity">Show all calls</Link>
+        A target, an app and a tool are matched whole, such as acme/shop.{' '}
+        <Link href="/activity">Show all calls</Link>
       </Empty>
     ) : (
       <Empty icon="activity" title="No tool has been called yet">

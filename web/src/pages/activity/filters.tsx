@@ -10,16 +10,34 @@ export type Filters = Omit<Query<'GET /v1/tool_calls'>, 'after' | 'limit'>;
 const TYPED = { target: 'Target', toolkit: 'App', tool: 'Tool' };
 
 /** A link sets these, and a button takes each away. */
-const LINKED = { session_id: 'Session', account_id: 'Account', user_id: 'User', person_id: 'Person', until: 'Until' };
+const LINKED = {
+  session_id: 'Session',
+  account_id: 'Account',
+  user_id: 'User',
+  person_id: 'Person',
+  until: 'Until',
+};
 
 const CHOSEN = {
   since: {
     label: 'Time',
-    options: { '': 'Any time', '1h': 'Last hour', today: 'Today', '7d': 'Last 7 days', '30d': 'Last 30 days' },
+    options: {
+      '': 'Any time',
+      '1h': 'Last hour',
+      today: 'Today',
+      '7d': 'Last 7 days',
+      '30d': 'Last 30 days',
+    },
   },
   outcome: {
     label: 'Outcome',
-    options: { '': 'Any outcome', succeeded: 'Succeeded', failed: 'Failed', refused: 'Refused', unknown: 'Unknown' },
+    options: {
+      '': 'Any outcome',
+      succeeded: 'Succeeded',
+      failed: 'Failed',
+      refused: 'Refused',
+      unknown: 'Unknown',
+    },
   },
   is_write: { label: 'Kind', options: { '': 'Reads and writes', true: 'Writes', false: 'Reads' } },
 };
@@ -52,14 +70,24 @@ export function FilterBar(): ReactNode {
     <>
       <search className="filters">
         {Object.entries(TYPED).map(([name, label]) => (
-          <Search key={name} label={label} value={query[name] ?? ''} onChange={(text) => change({ [name]: text })} />
+          <Search
+            key={name}
+            label={label}
+            value={query[name] ?? ''}
+            onChange={(text) => change({ [name]: text })}
+          />
         ))}
         {Object.entries(choices).map(([name, { label, options }]) => {
           const value = query[name] ?? '';
           // The address may hold what is not on offer, such as a date, or someone who was removed.
           const offered = Object.hasOwn(options, value) ? options : { ...options, [value]: value };
           return (
-            <select key={name} aria-label={label} value={value} onChange={({ target }) => change({ [name]: target.value })}>
+            <select
+              key={name}
+              aria-label={label}
+              value={value}
+              onChange={({ target }) => change({ [name]: target.value })}
+            >
               {Object.entries(offered).map(([option, text]) => (
                 <option key={option} value={option}>
                   {text}
@@ -72,7 +100,12 @@ export function FilterBar(): ReactNode {
       {linked.length > 0 && (
         <div className="row">
           {linked.map(([name, label]) => (
-            <button type="button" key={name} title="Remove this filter" onClick={() => change({ [name]: '' })}>
+            <button
+              type="button"
+              key={name}
+              title="Remove this filter"
+              onClick={() => change({ [name]: '' })}
+            >
               {label} {query[name]} ×
             </button>
           ))}

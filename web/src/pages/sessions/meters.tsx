@@ -25,7 +25,7 @@ export function Meters({ session, isOver }: { session: Session; isOver: boolean 
       <Stat label="Tool calls" value={number(usage.tool_calls)}>
         <Meter label="Tool calls against the cap" value={usage.tool_calls} max={tool_call_cap} />
         <small>of a cap of {number(tool_call_cap)}</small>
-{may('listToolCalls') && <Link href={url`/activity?session_id=${id}`}>See each call</Link>}
+        {may('listToolCalls') && <Link href={url`/activity?session_id=${id}`}>See each call</Link>}
       </Stat>
       <Stat label="Sandbox time" value={usd(usage.sandbox_usd)}>
         {budget_usd !== null && (

@@ -17,6 +17,10 @@ create index tool_calls_by_account on tool_calls (account_id, filed_as)
 create index tool_calls_by_user on tool_calls (user_id, filed_as)
   where filed_as is not null and user_id is not null;
 
+alter table tool_call_targets add column
+  filed_as text;
+create index tool_call_targets_by_kind on tool_call_targets (digest, filed_as) where filed_as is not null;
+
 create table tool_call_kinds (
   id text primary key,
   workspace_id text not null references workspaces (id),

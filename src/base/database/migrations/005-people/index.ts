@@ -1,5 +1,6 @@
 import type { Database } from '../../database.ts';
 import { runScript } from '../script.ts';
+import { callFiling } from './call-filing.ts';
 import { endpoint } from './endpoint.ts';
 import { history } from './history.ts';
 import { mcpClients } from './mcp-clients.ts';
@@ -21,6 +22,7 @@ const SCRIPTS = [
   personalAccounts,
   removal,
   toolCalls,
+  callFiling,
   mcpClients,
 ];
 

@@ -11,6 +11,7 @@ create table tool_calls (
   person_id text,
   user_id text,
   session_id text,
+  session_owner_id text,
   run_id text,
   tool_session_id text,
   key_id text,
@@ -23,7 +24,6 @@ create table tool_calls (
   duration_ms integer,
   later_refusals integer not null default 0
 );
-create index tool_calls_by_workspace on tool_calls (workspace_id, id);
 create index tool_calls_with_arguments on tool_calls (created_at) where sealed_arguments is not null;
 create index tool_calls_without_arguments on tool_calls (created_at) where sealed_arguments is null;
 
