@@ -62,6 +62,12 @@ const SCRIPT = { entrypoint: 'true' };
 const WATCH = { trigger_slug: 'GITHUB_ISSUE_ADDED_EVENT', trigger_config: REPOSITORY };
 const EMAIL = { recipient_email: 'ada@example.com', subject: 'A file', body: 'Here' };
 const ON_SERVER = { params: { slug: '<mcpToolkit>' } };
+const CALL_FILTERS = [
+  { session_id: '<sessionWithCall>' },
+  { account_id: '<account>' },
+  { user_id: '<user>' },
+  { person_id: '<personWithCall>' },
+];
 const CHAT = { messages: [{ role: 'user', content: 'Hello' }] };
 
 const bodies = (...all) => all.map((body) => ({ body }));
@@ -123,12 +129,8 @@ export const CASES = {
   'DELETE /people/{id}': [{}, { query: { workspace_id: '<workspace>' } }],
   'GET /invitations/{token}': { params: { token: '<person>' }, ownerSends: { token: '<new invitation>' } },
   'POST /invitations/{token}': { params: { token: '<person>' }, ownerSends: { token: '<new invitation>' } },
-  'GET /tool_calls': [{}, ...queries({ session_id: '<session>' }, { account_id: '<account>' })],
-  'GET /tool_calls/feed': queries(
-    { position: '0' },
-    { position: '0', session_id: '<session>' },
-    { position: '0', account_id: '<account>' },
-  ),
+  'GET /tool_calls': queries({}, ...CALL_FILTERS),
+  'GET /tool_calls/feed': queries(...[{}, ...CALL_FILTERS].map((filter) => ({ ...filter, position: '0' }))),
   'POST /workspaces': { body: { name: '$name' } },
   'POST /sign_in_links': NOBODYS,
   'POST /sign-in': { ...NOBODYS, body: 'key=none', status: [401] },

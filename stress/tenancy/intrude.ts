@@ -7,7 +7,7 @@ import { newWorkspace } from './workspace.ts';
 /** Far from every slug of the catalog, so that no "did you mean" tells a name from its ghost. */
 const OWNER = 'jackdawquiz';
 /** What changes with no request: clocks, and the note of a refused delivery, which is kept for the owner. */
-const TICKING = /"(\w*seconds|\w*poll\w*_at)":[^,}]+|"last_refusal":(null|\{.*?\})/g;
+const TICKING = /"(\w*seconds|\w*poll\w*_at|position)":[^,}]+|"last_refusal":(null|\{.*?\})/g;
 
 /**
  * Tries every route with each kind of key of one workspace, and the ids of another, alone and mixed with its own.

@@ -1,6 +1,6 @@
 import { filledIn } from './requests.ts';
 
-const GENERATED = /\b[a-z]+_[0-9a-z]{20,}|[0-9a-f-]{32,}|\d{4}-\d\d-\d\dT[\d:.]+Z/g;
+const GENERATED = /\b[a-z]+_[0-9a-z]{20,}|[0-9a-f-]{32,}|\d{4}-\d\d-\d\dT[\d:.]+Z|"position":"\d+"/g;
 
 /**
  * Sends `request` with `values` in its slots. In the result, `echoless` is the reply without what was sent, and

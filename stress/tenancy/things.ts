@@ -77,11 +77,18 @@ export const THINGS = {
     await until(api, `${runs}/${id}`, ({ status }) => status === 'completed');
     return id;
   },
-  async toolCall({ api, need }) {
-    const { id, tool_session_id } = await api.get(`/v1/sessions/${await need('session')}`);
-    await runBatch(api, tool_session_id, [readOf('mona')]);
-    return (await api.get(`/v1/tool_calls?session_id=${id}`)).data[0].id;
+  async personWithCall({ api, name, need }) {
+    const { id } = await addPerson(api, name);
+    const { key } = await api.post('/v1/api_keys', { name, kind: 'member', person_id: id });
+    const session = await api.as(key).post('/v1/sessions', { environment_id: await need('environment') });
+    await runBatch(api, session.tool_session_id, [readOf('mona')]);
+    await until(api, `/v1/tool_calls/feed?position=0&person_id=${id}`, ({ data }) => data.length > 0);
+    return id;
   },
+  toolCall: async ({ api, need }) =>
+    (await api.get(`/v1/tool_calls?person_id=${await need('personWithCall')}`)).data[0].id,
+  sessionWithCall: async ({ api, need }) =>
+    (await api.get(`/v1/tool_calls/${await need('toolCall')}`)).session_id,
   process: async ({ api, need, signal }) =>
     startedId(api, `/v1/sessions/${await need('session')}/processes`, { command: ['cat'] }, signal),
   async setupResult({ api, name }) {

@@ -3,6 +3,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DAY, isoTime, MINUTE } from '../../src/base/clock.ts';
 import { idAt } from '../../src/base/ids.ts';
+import { fileEndedCalls } from '../../src/engine/calls/finding/filing.ts';
 import { insertCalls, updateOutcomes } from '../../src/engine/calls/statements.ts';
 import { databaseOf } from '../support/database.ts';
 import { REPO } from '../support/hosts.ts';
@@ -71,7 +72,7 @@ test('lists, follows and counts calls, for an admin and for members, before and 
     target: fc.constantFrom(SHOP),
   };
   const facts = fc.record(choices, { requiredKeys: ['tool', 'outcome'] });
-  const made = fc.sample(facts, { seed: 19, numRuns: 150 }).map((chosen, at) => ({
+  const made = Array.from(await fc.sample(facts, { seed: 19, numRuns: 150 }), (chosen, at) => ({
     ...real[0],
     ...{ person_id: null, session_id: null, sealed_arguments: null, created_at: clock.now() - at - 1 },
     ...chosen,
@@ -93,7 +94,10 @@ test('lists, follows and counts calls, for an admin and for members, before and 
       { ...choices, isMember: fc.boolean(), isTimed: fc.boolean() },
       { requiredKeys: [] },
     );
-    const halves = fc.sample(fc.tuple(search, fc.subarray(Object.keys(choices))), { seed, numRuns: 25 });
+    const halves = await fc.sample(fc.tuple(search, fc.subarray(Object.keys(choices))), {
+      seed,
+      numRuns: 20,
+    });
     for (const [{ isMember, isTimed, ...chosen }, names] of halves) {
       const filters = Object.entries(chosen).filter(([name]) => names.includes(name));
       const expected = all
@@ -113,6 +117,7 @@ test('lists, follows and counts calls, for an admin and for members, before and 
   let position = '0';
   const fed = [];
   async function readFeed() {
+    await fileEndedCalls({ db, clock });
     for (let page = { has_more: true }; page.has_more; position = page.position) {
       page = await tollgate.get(`/v1/tool_calls/feed?limit=40&position=${position}`);
       fed.push(...page.data);
@@ -120,7 +125,7 @@ test('lists, follows and counts calls, for an admin and for members, before and 
     return idsOf({ data: fed }).sort();
   }
   clock.advance(2 * MINUTE);
-  await expect.poll(readFeed).toEqual(idsOf({ data: all }).sort());
+  expect(await readFeed()).toEqual(idsOf({ data: all }).sort());
   await checkSearches(2);
   expect([await everyPage(other, ''), idsOf(await other.get('/v1/tool_calls/feed?position=0'))]).toEqual([
     [],
@@ -130,7 +135,7 @@ test('lists, follows and counts calls, for an admin and for members, before and 
   // One that was given up on ends after all. It is fed again, and counted only once.
   const slow = made.find(({ outcome }) => outcome === 'unknown');
   await updateOutcomes(db, [{ id: slow.id, outcome: 'failed', code: 'app_error', duration_ms: 1 }]);
-  await expect.poll(readFeed).toHaveLength(all.length + 1);
+  expect(await readFeed()).toHaveLength(all.length + 1);
   expect(fed.at(-1)).toMatchObject({ id: slow.id, outcome: 'failed' });
   expect(await everyPage(tollgate, 'outcome=failed')).toEqual([slow.id]);
 

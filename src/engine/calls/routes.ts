@@ -47,14 +47,11 @@ export function callRoutes(parts: Parts<'db' | 'callRecord' | 'cipher'>) {
       reply: z.object({ data: z.array(toolCallSchema), has_more: z.boolean(), position: z.string() }),
       async handle({ caller, query: { limit, position, ...filters } }) {
         const search = await searchFor(parts, caller, filters);
-        const newest = await lastBatch(db);
+        const newest = await lastBatch(db, caller.workspaceId);
         if (position === undefined) return { data: [], has_more: false, position: String(newest) };
         const [batch, id = AFTER_ALL] = position.split('.');
         const { rows, hasMore } = await readPage(
-          calls
-            .where('batch', '>=', Number(batch) + (id === AFTER_ALL ? 1 : 0))
-            .where('batch', '<=', newest)
-            .where(matches(search)),
+          calls.where('batch', '<=', newest).where(matches(search)),
           { columns: ['batch', 'id'], direction: 'asc' },
           { limit, after: [Number(batch), id] },
         );

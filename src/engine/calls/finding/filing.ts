@@ -23,13 +23,17 @@ export const filingChores: Chore<FilingParts>[] = [
   { ...PRUNING, name: 'call_kinds', everyMs: HOUR, run: forgetUnusedKinds },
 ];
 
-/** The number of the newest batch. Batches are committed in the order of their numbers. */
-export async function lastBatch(db: Database): Promise<number> {
-  const newest = db.selectFrom('tool_calls').select('batch').where('batch', 'is not', null);
+/** The number of a workspace's newest batch. Batches are committed in the order of their numbers. */
+export async function lastBatch(db: Database, workspaceId: string): Promise<number> {
+  const newest = db
+    .selectFrom('tool_calls')
+    .select('batch')
+    .where('workspace_id', '=', workspaceId)
+    .where('batch', 'is not', null);
   return (await newest.orderBy('batch', 'desc').limit(1).executeTakeFirst())?.batch ?? 0;
 }
 
-async function fileEndedCalls({ db, clock }: FilingParts, until: AbortSignal): Promise<void> {
+export async function fileEndedCalls({ db, clock }: FilingParts, until?: AbortSignal): Promise<void> {
   // Most rounds find nothing, and then take no lock.
   if (!(await endedCalls(db, clock.now()).limit(1).executeTakeFirst())) return;
   await inBatches(() => db.transaction().execute((trx) => fileBatch(trx, clock.now())), until);
@@ -72,7 +76,9 @@ async function fileBatch(trx: Database, now: number): Promise<bigint> {
   );
 
   // Going by the clock too keeps the numbers rising after every earlier call has been pruned.
-  const batch = Math.max(now, (await lastBatch(trx)) + 1);
+  let batch = now;
+  for (const workspaceId of new Set(calls.map(({ workspace_id }) => workspace_id)))
+    batch = Math.max(batch, (await lastBatch(trx, workspaceId)) + 1);
   const placed = sql`(values ${sql.join(places)}) as place`;
   await sql`
     update tool_calls set filed_as = place.column2, batch = ${batch} from ${placed} where id = place.column1

@@ -4,7 +4,7 @@ alter table tool_calls add column
 alter table tool_calls add column
   filed_as text;
 create index tool_calls_to_file on tool_calls (id) where batch is null;
-create index tool_calls_by_batch on tool_calls (batch, id) where batch is not null;
+create index tool_calls_by_batch on tool_calls (workspace_id, batch, id) where batch is not null;
 create index tool_calls_by_kind on tool_calls (filed_as) where filed_as is not null;
 create index tool_calls_by_session on tool_calls (session_id, filed_as)
   where filed_as is not null and session_id is not null;
