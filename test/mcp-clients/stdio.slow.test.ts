@@ -65,10 +65,11 @@ test('mcp --stdio serves old and new clients: parallel calls, progress, cancella
     arguments: { tools: [{ tool_slug: 'LIVE_ECHO', arguments: { text: '', n: 0 } }] },
   };
   const input = `no JSON\r\n\n${line(1, 'tools/call', call).replace('"n":0', '"n":12345678901234567891')}`;
-  const [piped, refused, plain] = await Promise.all([
+  const [piped, refused, plain, desktop] = await Promise.all([
     userOf(tollgate).tollgate(['mcp', '--stdio', '--toolkit', 'live'], { input }),
     member.tollgate(['mcp', '--stdio']),
     member.tollgate(['mcp', '--environment', 'desk']),
+    member.tollgate(['mcp', '--environment', 'desk', '--client', 'claude-desktop']),
   ]);
   const answers = piped.stdout
     .trim()
@@ -91,6 +92,11 @@ test('mcp --stdio serves old and new clients: parallel calls, progress, cancella
   });
   expect(plain.stderr.split('\n')[0]).toBe(`${tollgate.url}/environments/desk/mcp`);
   expect(JSON.parse(plain.stdout)).toEqual({ mcpServers: { tollgate: { type: 'http', url: mcp_url } } });
+  expect(JSON.parse(desktop.stdout).mcpServers.tollgate).toEqual({
+    command: process.execPath,
+    args: [member.cli.main, 'mcp', '--stdio', '--environment', 'desk'],
+    env: { TOLLGATE_URL: tollgate.url, TOLLGATE_API_KEY: 'PUT YOUR KEY HERE' },
+  });
 });
 
 test("on a laptop it outlasts its server's end, by starting one that ends with it", async () => {

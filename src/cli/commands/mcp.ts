@@ -52,8 +52,9 @@ async function printHttpConfig(client: Tollgate, options: HttpOptions): Promise<
   if (environment === undefined) return printWithKey(await newToolSession(client, options), options);
   const { url, settings } = await toolsOfEnvironment(client, environment);
   const { accounts, ...saved } = settings;
-  // A config with a key is for one named client of an admin's, on the workspace's accounts.
-  const wantsKey = options.key && (options.client || options.asCommand) && accounts !== 'personal';
+  // These forms are documented to print a key, which only an admin can have, and only on the workspace's accounts.
+  const isKeyedForm = options.asCommand || ['claude-code', 'cursor', 'codex'].includes(options.client ?? '');
+  const wantsKey = isKeyedForm && options.key && accounts !== 'personal';
   if (wantsKey && (await client.api.call('GET /v1/me')).key.kind !== 'member') {
     printWithKey(await newToolSession(client, options, saved), options);
     return note(
@@ -64,7 +65,9 @@ async function printHttpConfig(client: Tollgate, options: HttpOptions): Promise<
   note('Paste that URL into any MCP client. It sends you to sign in, and needs no key.');
   if (!options.client && !options.asCommand) {
     const command = `tollgate mcp --environment ${shellQuoted(environment)}`;
-    note(`For a client's own config: ${command} --no-key --client vscode, cursor, codex or claude-desktop`);
+    note(
+      `For a client's own config: ${command} --no-key --client NAME (claude-desktop, vscode, cursor or codex)`,
+    );
     note(`For a client that only starts a program: ${command} --stdio`);
   }
   printConfig({ url }, options);

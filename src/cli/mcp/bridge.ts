@@ -1,4 +1,4 @@
-import type { Readable } from 'node:stream';
+import { addAbortSignal, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Dispatcher } from 'undici';
 import { SECOND } from '../../base/clock.ts';
@@ -10,8 +10,8 @@ import { connectionCut, messagesOf, neverConnected } from '../../client/node-tra
 import { note } from '../terminal.ts';
 import { HttpHeaders } from './http-headers.ts';
 
-/** Time for answers to what was piped in. A client kills a server that is still there after two seconds. */
-const LAST_ANSWERS_MS = SECOND;
+/** Time for the answers to what was piped in. */
+const LAST_ANSWERS_MS = 5 * SECOND;
 const PARSE_ERROR = -32700;
 const INTERNAL_ERROR = -32603;
 
@@ -31,7 +31,12 @@ interface Running {
  * Passes each line of MCP's stdio transport to a stateless HTTP server, and its answers back, until the input ends.
  * Messages pass as text. The SDK's transports parse and rewrite them, which would round long numbers.
  */
-export async function bridge(input: Readable, write: (line: string) => void, post: Post): Promise<void> {
+export async function bridge(
+  input: Readable,
+  write: (line: string) => void,
+  post: Post,
+  stop: AbortSignal,
+): Promise<void> {
   const headers = new HttpHeaders();
   const running = new Set<Running>();
   const fail = (id: unknown, code: number, message: string): void =>
@@ -74,9 +79,12 @@ export async function bridge(input: Readable, write: (line: string) => void, pos
   }
 
   try {
-    for await (const line of linesOf(input)) if (line.trim()) take(line);
+    for await (const line of linesOf(addAbortSignal(stop, input))) if (line.trim()) take(line);
     const answered = Promise.all(Array.from(running, ({ done }) => done));
-    await Promise.race([answered, sleep(LAST_ANSWERS_MS, undefined, { ref: false })]);
+    await Promise.race([answered, sleep(LAST_ANSWERS_MS, undefined, { ref: false, signal: stop })]);
+  } catch (error) {
+    // A signal is how many clients end their servers.
+    if (!stop.aborted) throw error;
   } finally {
     for (const { cancelled } of running) cancelled.abort();
   }

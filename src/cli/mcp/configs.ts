@@ -1,6 +1,6 @@
 // Each MCP client's own way of being told about a server.
+import { resolve } from 'node:path';
 import { stringify } from 'smol-toml';
-import { dataFolder } from '../../base/data-folder.ts';
 import { shellQuoted } from '../terminal.ts';
 import type { McpOptions } from './tools.ts';
 
@@ -11,6 +11,14 @@ export interface Server {
 }
 
 const NAME = 'tollgate';
+/** Those by which the CLI finds its login, its data folder and its settings. */
+const PATH_VARIABLES = [
+  'TOLLGATE_DATA_DIR',
+  'TOLLGATE_CONFIG',
+  'XDG_CONFIG_HOME',
+  'XDG_DATA_HOME',
+  'XDG_STATE_HOME',
+];
 
 const json = (list: string, server: object): string =>
   JSON.stringify({ [list]: { [NAME]: server } }, null, 2);
@@ -43,14 +51,19 @@ export function claudeCommand({ url, key }: Server): string {
 /** Claude Desktop's file takes only programs. It starts them without the shell's PATH and variables. */
 export function claudeDesktopConfig({ dataDir, environment, toolkit = [], readOnly }: McpOptions): string {
   const args = [
-    ...[process.argv[1], 'mcp', '--stdio', '--data-dir', dataFolder(dataDir)],
+    ...[process.argv[1], 'mcp', '--stdio'],
+    ...(dataDir ? ['--data-dir', resolve(dataDir)] : []),
     ...(environment === undefined ? [] : ['--environment', environment]),
     ...toolkit.flatMap((slug) => ['--toolkit', slug]),
     ...(readOnly ? ['--read-only'] : []),
   ];
   const { TOLLGATE_URL, TOLLGATE_API_KEY } = process.env;
-  const env = TOLLGATE_URL
-    ? { TOLLGATE_URL, TOLLGATE_API_KEY: TOLLGATE_API_KEY && 'PUT YOUR KEY HERE' }
-    : undefined;
+  const env = {
+    ...Object.fromEntries(
+      PATH_VARIABLES.map((name) => [name, process.env[name] && resolve(process.env[name])]),
+    ),
+    TOLLGATE_URL,
+    TOLLGATE_API_KEY: TOLLGATE_API_KEY && 'PUT YOUR KEY HERE',
+  };
   return json('mcpServers', { command: process.execPath, args, env });
 }

@@ -1,6 +1,4 @@
-import { addAbortSignal } from 'node:stream';
 import { SECOND } from '../../base/clock.ts';
-import { codeOf } from '../../base/errors.ts';
 import type { Tollgate } from '../../client/index.ts';
 import { addressOf } from '../../client/transport.ts';
 import { interruptibly } from '../interrupts.ts';
@@ -18,13 +16,11 @@ export function serveOverStdio(options: McpOptions): Promise<void> {
     const { path, toolSessionId: id } = await connection.use((client) => open(client, options), interrupted);
     try {
       await bridge(
-        addAbortSignal(interrupted, process.stdin),
+        process.stdin,
         (line) => process.stdout.write(`${line}\n`),
         (body, headers, signal) => connection.exchange({ method: 'POST', path, headers, body, signal }),
+        interrupted,
       );
-    } catch (error) {
-      // A signal is how many clients end their servers.
-      if (codeOf(error) !== 'ABORT_ERR') throw error;
     } finally {
       if (id)
         await connection.use((client) => client.toolSessions.delete(id), AbortSignal.timeout(CLEAN_UP_MS));
