@@ -7,7 +7,7 @@ import { isPersonThemselves, OWNERSHIP, rightsAmong } from '../sessions/access/r
 /** `deny` without `approve` only stops the call: it takes no reason, and starts no run. */
 export const APPROVAL_RIGHTS = ['view', 'approve', 'deny'] as const;
 
-export type ApprovalRight = (typeof APPROVAL_RIGHTS)[number];
+type ApprovalRight = (typeof APPROVAL_RIGHTS)[number];
 
 /** Reads what these approvals belong to, and then tells what the caller may do with each. */
 export async function approvalRightsAmong(
