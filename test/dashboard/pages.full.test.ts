@@ -8,6 +8,7 @@ import { configWith } from '../support/compute.ts';
 import { useDashboard } from '../support/dashboard.ts';
 import { busyWorkspace, HOSTILE } from '../support/dashboard-workspace.ts';
 import { GITHUB_TOKEN, REPO, startGitHub, startHost } from '../support/hosts.ts';
+import { authorizeMcp } from '../support/mcp-client.ts';
 import { CLIENT_SECRET, startWithStrictProvider } from '../support/oauth.ts';
 import { addPerson } from '../support/people.ts';
 import { startTollgate, startWithGitHub } from '../support/server.ts';
@@ -21,9 +22,19 @@ async function prompt(page, text) {
 
 test('every page is accessible in light and dark, and fits a phone', { timeout: 240_000 }, async () => {
   const { tollgate, session, pages } = await busyWorkspace();
-  const { page, visit, faultsOf, see, shoot } = await openDashboard(tollgate);
+  const { page, visit, faultsOf, press, see, shoot, submit } = await openDashboard(tollgate);
   await page.emulateMedia({ reducedMotion: 'reduce' });
   const faults = [];
+  await authorizeMcp(tollgate, 'triage', {
+    metadata: { client_name: HOSTILE, redirect_uris: [`http://${(await startHost()).address}/callback`] },
+    async consent(url) {
+      await page.goto(url);
+      faults.push(...(await faultsOf('-consent')));
+      await press('Allow');
+      await page.waitForURL(/callback\?code/);
+      return page.url();
+    },
+  });
   for (const [path, text] of Object.entries(pages)) {
     const name = path.replace(/_[a-z\d]{12,}$/i, '').replaceAll('/', '-');
     await visit(path, text);
@@ -32,6 +43,10 @@ test('every page is accessible in light and dark, and fits a phone', { timeout: 
     faults.push(...(await faultsOf(name)).map((fault) => `${path} ${fault}`));
   }
   expect(faults).toEqual([]);
+
+  await visit('/clients', `${tollgate.url}/environments/triage/mcp`);
+  await submit('Revoke');
+  await see('No client is connected');
 
   await page.setViewportSize({ width: 1280, height: 860 });
   await visit(`/sessions/${session.id}`, 'Approve');

@@ -84,6 +84,7 @@ export async function busyWorkspace() {
     '/integrations/github/GITHUB_CREATE_AN_ISSUE': 'Account',
     '/secrets': 'api.anthropic.com',
     '/keys': HOSTILE,
+    '/clients': HOSTILE,
     '/webhooks': '/hook',
     [`/webhooks/${webhook.id}`]: 'delivered',
     '/billing': 'Training job',

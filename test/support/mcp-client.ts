@@ -35,7 +35,7 @@ export async function authorizeMcp(api, environment, { consent, clientMetadataUr
   });
   const authProvider = {
     ...Object.assign(...['clientInformation', 'tokens', 'codeVerifier', 'discoveryState'].map(kept)),
-    redirectUrl: REDIRECT_URI,
+    redirectUrl: metadata?.redirect_uris?.[0] ?? REDIRECT_URI,
     clientMetadataUrl,
     clientMetadata: {
       client_name: 'Test client',
