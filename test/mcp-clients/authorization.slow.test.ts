@@ -2,6 +2,8 @@
 import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
+import * as openid from 'openid-client';
+import { mcpClientChores } from '../../src/platform/mcp-clients/connected/clients.ts';
 import { expect, onTestFinished, test } from 'vitest';
 import { DAY, MINUTE } from '../../src/base/clock.ts';
 import { apiFor } from '../support/api.ts';
@@ -67,6 +69,7 @@ test("the SDK's client registers, a person consents, and the client works until 
         'nothing about it is verified. Access goes to a program on this computer',
         'GitHub: 3 tools, of which 2 can change things, 1 only with approval.',
         'shared accounts',
+        'daily cap of 1,000 tool calls',
       ])
         expect(textOf(page)).toContain(fact);
       expect(page.headers.get('content-security-policy')).toContain("frame-ancestors 'none'");
@@ -91,6 +94,11 @@ test("the SDK's client registers, a person consents, and the client works until 
     client_id,
   });
   expect(withoutSecret.body.error).toBe('invalid_client');
+  // A second library, which encodes the Basic header in its own way.
+  const options = { algorithm: 'oauth2', execute: [openid.allowInsecureRequests] };
+  const basic = openid.ClientSecretBasic(client_secret);
+  const second = await openid.discovery(new URL(tollgate.url), client_id, undefined, basic, options);
+  expect(await statusAt(tollgate, (await openid.refreshTokenGrant(second, refresh_token)).access_token)).toBe(405);
   {
     await using db = await databaseOf(tollgate);
     const tables = ['api_keys', 'mcp_clients', 'mcp_client_tokens'];
@@ -185,7 +193,7 @@ test('a client with a metadata document connects through two replicas, and ends 
   const theirs = await save(neighbour, 'work');
   expect(await statusAt(front, saved.tokens.access_token, theirs.id)).toBe(401);
   expect(await pageFor(id, { resource: `${front.url}/environments/${theirs.id}/mcp` })).toContain(
-    'There is no environment',
+    'has no saved environment',
   );
   expect(await clientsOf(neighbour)).toEqual([]);
 
@@ -301,6 +309,11 @@ test('codes and refresh tokens are checked, rotate, survive a race, and end thei
   expect((await refresh(idle)).error).toBe('invalid_grant');
   clock.advance(4 * DAY);
   expect((await refresh(busy)).error).toBe('invalid_grant');
+
+  await using db = await databaseOf(tollgate);
+  await mcpClientChores[0].run({ db, clock });
+  expect(await db.selectFrom('api_keys').select('kind').orderBy('kind').execute()).toEqual([{ kind: 'member' }, { kind: 'operator' }]);
+  expect(await db.selectFrom('mcp_client_tokens').selectAll().execute()).toEqual([]);
 });
 
 test('under a path of a proxy, a stranger learns nothing, and a page of another site can connect but use no cookie', async () => {

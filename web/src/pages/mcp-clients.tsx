@@ -5,7 +5,7 @@ import { Page, Section } from '../components/page.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
 import { PagedTable, Table } from '../components/table.tsx';
 import { Badge, Copyable, Time } from '../components/values.tsx';
-import { useGet, useList, useWholeList } from '../queries.ts';
+import { useList, useWholeList } from '../queries.ts';
 
 export function McpClientsPage(): ReactNode {
   const clients = useList('GET /v1/mcp_clients');
@@ -50,12 +50,10 @@ export function McpClientsPage(): ReactNode {
 }
 
 function Urls(): ReactNode {
-  // A token is bound to the public URL, which may not be the one in the address bar.
-  const server = useGet('GET /.well-known/oauth-authorization-server').data;
   return (
     <Loaded query={useWholeList('GET /v1/environments')}>
       {(all) => {
-        const environments = all.filter(({ config }) => config.tools?.composio);
+        const environments = all.filter(({ mcp_url }) => mcp_url);
         if (environments.length === 0) return <p className="quiet">No saved environment has tools yet.</p>;
         return (
           <Table
@@ -63,8 +61,7 @@ function Urls(): ReactNode {
             items={environments}
             columns={{
               Environment: ({ name }) => <strong>{name}</strong>,
-              URL: ({ name }) =>
-                server && <Copyable text={`${server.issuer}/environments/${encodeURIComponent(name)}/mcp`} />,
+              URL: ({ mcp_url }) => mcp_url && <Copyable text={mcp_url} />,
             }}
           />
         );

@@ -1,5 +1,8 @@
 import { z } from 'zod';
-import { messageOf, TollgateError } from '../../../base/errors.ts';
+import type { Database } from '../../../base/database/database.ts';
+import { workspaceName } from '../../../tenancy/workspaces.ts';
+import type { EnvironmentRow } from '../../environments/rows.ts';
+import { codeOf, messageOf, TollgateError } from '../../../base/errors.ts';
 import type { FetchParts } from '../../../base/outbound/fetch-bounded.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { validate } from '../../../base/validation.ts';
@@ -24,6 +27,7 @@ export type ConsentParts = OfferParts &
   Parts<'db' | 'clock' | 'identityProvider' | 'log' | 'publicUrl'>;
 
 const PATH = '/oauth/authorize';
+const WHY_SIGN_IN = 'An MCP client asks to use Tollgate for you. Sign in to see what it asks for.';
 
 const requestSchema = z.object({
   response_type: z.literal('code'),
@@ -49,16 +53,18 @@ export function consentRoutes(parts: ConsentParts) {
     form: URLSearchParams,
   ): Promise<View | Response> {
     const request = readRequest(parts.publicUrl, query);
+    const next = `${PATH}?${query}`;
     const caller = await signedInAs(parts, browser);
-    if (!caller) {
-      const reason = 'An MCP client asks to use Tollgate for you. Sign in to see what it asks for.';
-      return signInView(parts, browser, { reason, next: `${PATH}?${query}` });
-    }
-    const question = await questionFor(parts, caller, request);
+    // Until then a stranger could probe for environments, or make the server fetch an address.
+    if (!caller) return signInView(parts, browser, { reason: WHY_SIGN_IN, next });
+    const environment = await environmentFor(parts.db, caller, request.environmentName);
+    if ('problem' in environment) return { ...signInView(parts, browser, { ...environment, next }), status: 403 };
+    const client = await clientOf(parts, request);
+    const question = { caller, environment, client, redirectUri: request.redirect_uri };
     const answer = form.get('answer');
     if (answer === 'deny') return sendBack(parts, request, { error: 'access_denied' });
     // Another tab may have changed the sign-in or the environment since the page was shown.
-    const shown = [caller.keyId, question.environment.id, question.environment.version].join(' ');
+    const shown = [caller.keyId, environment.id, environment.version].join(' ');
     if (answer !== 'allow' || form.get('shown') !== shown) {
       return consentView(parts, browser, question, { shown, hasChanged: answer !== null });
     }
@@ -97,35 +103,34 @@ function readRequest(publicUrl: string, query: URLSearchParams): AuthorizationRe
   }
 }
 
-/** Only for someone who is signed in, so that a stranger can neither probe for environments nor make the server fetch. */
-async function questionFor(
-  parts: ConsentParts,
+/** A `problem` is one that another sign-in could solve. */
+async function environmentFor(
+  db: Database,
   caller: Caller,
-  request: AuthorizationRequest,
-): Promise<Question> {
+  name: string,
+): Promise<EnvironmentRow | { problem: string }> {
   if (!ADMINS.includes(caller.kind) && !memberIdOf(caller)) {
-    throw new TollgateError(
-      'permission_denied',
-      'This browser is signed in with a member key that belongs to nobody, which cannot connect a client. Sign in as a person, or with an admin key.',
-    );
+    return {
+      problem: 'A member key that belongs to nobody cannot connect a client. Sign in as a person, or with an admin key.',
+    };
   }
-  const environment = await getEnvironment(parts.db, caller.workspaceId, request.environmentName);
-  const client = await identify(parts, request.client_id);
-  if (!allowsRedirect(client, request.redirect_uri)) {
-    throw new TollgateError(
-      'invalid_request',
-      'The redirect_uri of this request is not one that the client lists, so the request may be forged. Start again from the client.',
-    );
-  }
-  return { caller, environment, client, redirectUri: request.redirect_uri };
+  return getEnvironment(db, caller.workspaceId, name).catch(async (error) => {
+    if (codeOf(error) !== 'not_found') throw error;
+    const workspace = await workspaceName(db, caller.workspaceId);
+    return {
+      problem: `You are signed in to the workspace "${workspace}", which has no saved environment "${name}". Check the URL in the client, or sign in to another workspace.`,
+    };
+  });
 }
 
-async function identify(parts: FetchParts, id: string): Promise<OAuthClient> {
+async function clientOf(parts: FetchParts, { client_id: id, redirect_uri }: AuthorizationRequest): Promise<OAuthClient> {
   const client = isDocumentUrl(id) ? await publishedClient(parts, id) : registeredClient(id);
-  if (client) return client;
+  if (client && allowsRedirect(client, redirect_uri)) return client;
   throw new TollgateError(
     'invalid_request',
-    'This server does not know that client_id. In the client, remove the server and add it again, with no client id of your own.',
+    client
+      ? 'The redirect_uri of this request is not one that the client lists, so the request may be forged. Start again from the client.'
+      : 'This server does not know that client_id. In the client, remove the server and add it again, with no client id of your own.',
   );
 }
 

@@ -1,5 +1,6 @@
 // The token endpoint. The library reads the request and the client's credentials, and checks PKCE, the redirect URI
 // and that a token is its client's. The model below is what Tollgate adds.
+import { unescape as percentDecode } from 'node:querystring';
 import OAuth2Server from '@node-oauth/oauth2-server';
 import { SECOND } from '../../../base/clock.ts';
 import { digest } from '../../../base/ids.ts';
@@ -60,7 +61,7 @@ function modelFor(parts: ExchangeParts, resource: string | undefined): Model {
   }
 
   return {
-    getClient: async (id, secret) => isAuthentic(id, secret) && { id, grants: GRANT_TYPES },
+    getClient: async (id, secret) => authenticClient(id, secret ?? ''),
     async getAuthorizationCode(authorizationCode) {
       const found = await find(authorizationCode, 'code');
       if (!found) return undefined;
@@ -89,9 +90,12 @@ function modelFor(parts: ExchangeParts, resource: string | undefined): Model {
   };
 }
 
-/** A published client has no secret, and its document was read at the consent. */
-function isAuthentic(id: string, secret: string | undefined): boolean {
-  if (isDocumentUrl(id)) return true;
+function authenticClient(sentId: string, secret: string): OAuth2Server.Client | undefined {
+  // A published client has no secret, and its document was read at the consent.
+  if (isDocumentUrl(sentId)) return { id: sentId, grants: GRANT_TYPES };
+  // In a Basic header, some clients percent-encode even "-" and "_".
+  const id = percentDecode(sentId);
   const client = registeredClient(id);
-  return client !== undefined && (client.secretHash === null || client.secretHash === digest(secret ?? ''));
+  const isAuthentic = client && [null, digest(percentDecode(secret))].includes(client.secretHash);
+  return isAuthentic ? { id, grants: GRANT_TYPES } : undefined;
 }

@@ -1,7 +1,7 @@
 import { readJson } from '../../../base/json.ts';
 import { isBrowser } from '../../../engine/toolkit/mcp-server.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
-import type { EnvironmentConfig } from '../../environments/config.ts';
+import { dailyCapOf, type EnvironmentConfig } from '../../environments/config.ts';
 import { type GrantParts, toolsOf } from '../../environments/preview/grants.ts';
 import type { Grants } from '../../environments/preview/wire.ts';
 import type { EnvironmentRow } from '../../environments/rows.ts';
@@ -33,7 +33,8 @@ export async function offerInWords(
     Object.values(settings.require_approval ?? {}).flat().length > 0
       ? 'Some calls wait until a person approves them.'
       : 'No call waits for approval.',
-    'Each call is on record. If an admin changes the environment, the client gets what it grants then.',
+    `Your daily cap of ${dailyCapOf(config).toLocaleString('en')} tool calls applies, and each call is on record.`,
+    'If an admin changes the environment, the client gets what it grants then.',
   ];
 }
 
@@ -41,7 +42,7 @@ function appInWords({ name, tools }: Grants['toolkits'][number]): string {
   const writers = tools.filter(({ tags }) => !tags.includes('readOnlyHint')).length;
   const guarded = tools.filter(({ needs_approval }) => needs_approval).length;
   const count = `${tools.length.toLocaleString('en')} ${tools.length === 1 ? 'tool' : 'tools'}`;
-  const writing = writers === 0 ? 'read-only' : `of which ${writers} can change things`;
+  const writing = writers === 0 ? 'read-only' : `of which ${writers.toLocaleString('en')} can change things`;
   return `${name}: ${count}, ${writing}${guarded > 0 ? `, ${guarded} only with approval` : ''}.`;
 }
 

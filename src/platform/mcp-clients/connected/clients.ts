@@ -21,8 +21,8 @@ interface Consent {
 /** Returns the client's id. The client acts as whoever consented, with the standing of their sign-in. */
 export async function addClient(trx: Database, consent: Consent, now: number): Promise<string> {
   const { by, environment, name, facts, expiresAt } = consent;
-  const { workspaceId, personId, standing } = by;
-  const key = { workspaceId, name, subjectId: environment.id, expiresAt, holder: { personId, standing } };
+  const { workspaceId } = by;
+  const key = { workspaceId, name, subjectId: environment.id, expiresAt };
   const { row } = await createKey(trx, { ...key, kind: 'mcp_client', issuer: by }, now);
   await trx
     .insertInto('mcp_clients')
