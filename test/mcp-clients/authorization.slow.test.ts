@@ -3,9 +3,9 @@ import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import * as openid from 'openid-client';
-import { mcpClientChores } from '../../src/platform/mcp-clients/connected/clients.ts';
 import { expect, onTestFinished, test } from 'vitest';
 import { DAY, MINUTE } from '../../src/base/clock.ts';
+import { mcpClientChores } from '../../src/platform/mcp-clients/connected/clients.ts';
 import { apiFor } from '../support/api.ts';
 import { databaseOf } from '../support/database.ts';
 import { REPO, startHost } from '../support/hosts.ts';
@@ -98,7 +98,9 @@ test("the SDK's client registers, a person consents, and the client works until 
   const options = { algorithm: 'oauth2', execute: [openid.allowInsecureRequests] };
   const basic = openid.ClientSecretBasic(client_secret);
   const second = await openid.discovery(new URL(tollgate.url), client_id, undefined, basic, options);
-  expect(await statusAt(tollgate, (await openid.refreshTokenGrant(second, refresh_token)).access_token)).toBe(405);
+  expect(await statusAt(tollgate, (await openid.refreshTokenGrant(second, refresh_token)).access_token)).toBe(
+    405,
+  );
   {
     await using db = await databaseOf(tollgate);
     const tables = ['api_keys', 'mcp_clients', 'mcp_client_tokens'];
@@ -312,7 +314,10 @@ test('codes and refresh tokens are checked, rotate, survive a race, and end thei
 
   await using db = await databaseOf(tollgate);
   await mcpClientChores[0].run({ db, clock });
-  expect(await db.selectFrom('api_keys').select('kind').orderBy('kind').execute()).toEqual([{ kind: 'member' }, { kind: 'operator' }]);
+  expect(await db.selectFrom('api_keys').select('kind').orderBy('kind').execute()).toEqual([
+    { kind: 'member' },
+    { kind: 'operator' },
+  ]);
   expect(await db.selectFrom('mcp_client_tokens').selectAll().execute()).toEqual([]);
 });
 

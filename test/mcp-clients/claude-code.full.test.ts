@@ -58,11 +58,20 @@ test('the real Claude Code, outside a sandbox, signs in, refreshes its token, op
 
   await claude(`mcp add --transport http tollgate ${tollgate.url}/environments/work/mcp`);
   // It signs in only at a terminal, which `script` makes.
-  const login = run('script', '--quiet', '--return', '--command', '"$CLAUDE" mcp login tollgate', '/dev/null');
+  const login = run(
+    'script',
+    '--quiet',
+    '--return',
+    '--command',
+    '"$CLAUDE" mcp login tollgate',
+    '/dev/null',
+  );
   await Promise.race([login, expect.poll(() => readFileSync(opened, 'utf8')).toMatch(/\n$/)]);
   await fetch(await allowIn(await visitorOf(ada), readFileSync(opened, 'utf8').trim()));
   await login;
-  expect((await ada.get('/v1/mcp_clients')).data).toMatchObject([{ name: 'Claude Code', published_by: 'claude.ai' }]);
+  expect((await ada.get('/v1/mcp_clients')).data).toMatchObject([
+    { name: 'Claude Code', published_by: 'claude.ai' },
+  ]);
 
   clock.advance(60 * 60_000);
   const tool = 'mcp__tollgate__COMPOSIO_MULTI_EXECUTE_TOOL';
@@ -73,7 +82,9 @@ test('the real Claude Code, outside a sandbox, signs in, refreshes its token, op
   );
   expect((await claude(`-p 'Open an issue' --allowedTools ${tool}`)).stdout).toContain('"successful":true');
   expect(await github.issues()).toMatchObject([{ title: 'From Claude Code' }]);
-  expect((await tollgate.get('/v1/tool_calls')).data).toMatchObject([{ person_id: ada.id, outcome: 'succeeded' }]);
+  expect((await tollgate.get('/v1/tool_calls')).data).toMatchObject([
+    { person_id: ada.id, outcome: 'succeeded' },
+  ]);
 
   await claude('mcp logout tollgate');
   expect((await ada.get('/v1/mcp_clients')).data).toEqual([]);

@@ -1,7 +1,5 @@
 import { z } from 'zod';
 import type { Database } from '../../../base/database/database.ts';
-import { workspaceName } from '../../../tenancy/workspaces.ts';
-import type { EnvironmentRow } from '../../environments/rows.ts';
 import { codeOf, messageOf, TollgateError } from '../../../base/errors.ts';
 import type { FetchParts } from '../../../base/outbound/fetch-bounded.ts';
 import type { Parts } from '../../../base/parts.ts';
@@ -12,7 +10,9 @@ import { signedInAs } from '../../../tenancy/browser/sign-in.ts';
 import { signInView } from '../../../tenancy/browser/sign-in-view.ts';
 import { type Caller, memberIdOf } from '../../../tenancy/keys.ts';
 import { ADMINS } from '../../../tenancy/route.ts';
+import { workspaceName } from '../../../tenancy/workspaces.ts';
 import { getEnvironment } from '../../environments/environments.ts';
+import type { EnvironmentRow } from '../../environments/rows.ts';
 import { addClient } from '../connected/clients.ts';
 import { allowsRedirect, type OAuthClient, redirectUri } from './client-metadata.ts';
 import { consentView, type Question } from './consent-view.ts';
@@ -58,7 +58,8 @@ export function consentRoutes(parts: ConsentParts) {
     // Until then a stranger could probe for environments, or make the server fetch an address.
     if (!caller) return signInView(parts, browser, { reason: WHY_SIGN_IN, next });
     const environment = await environmentFor(parts.db, caller, request.environmentName);
-    if ('problem' in environment) return { ...signInView(parts, browser, { ...environment, next }), status: 403 };
+    if ('problem' in environment)
+      return { ...signInView(parts, browser, { ...environment, next }), status: 403 };
     const client = await clientOf(parts, request);
     const question = { caller, environment, client, redirectUri: request.redirect_uri };
     const answer = form.get('answer');
@@ -111,7 +112,8 @@ async function environmentFor(
 ): Promise<EnvironmentRow | { problem: string }> {
   if (!ADMINS.includes(caller.kind) && !memberIdOf(caller)) {
     return {
-      problem: 'A member key that belongs to nobody cannot connect a client. Sign in as a person, or with an admin key.',
+      problem:
+        'A member key that belongs to nobody cannot connect a client. Sign in as a person, or with an admin key.',
     };
   }
   return getEnvironment(db, caller.workspaceId, name).catch(async (error) => {
@@ -123,7 +125,10 @@ async function environmentFor(
   });
 }
 
-async function clientOf(parts: FetchParts, { client_id: id, redirect_uri }: AuthorizationRequest): Promise<OAuthClient> {
+async function clientOf(
+  parts: FetchParts,
+  { client_id: id, redirect_uri }: AuthorizationRequest,
+): Promise<OAuthClient> {
   const client = isDocumentUrl(id) ? await publishedClient(parts, id) : registeredClient(id);
   if (client && allowsRedirect(client, redirect_uri)) return client;
   throw new TollgateError(
