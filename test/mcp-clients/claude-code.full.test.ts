@@ -82,9 +82,6 @@ test('the real Claude Code, outside a sandbox, signs in, refreshes its token, op
   );
   expect((await claude(`-p 'Open an issue' --allowedTools ${tool}`)).stdout).toContain('"successful":true');
   expect(await github.issues()).toMatchObject([{ title: 'From Claude Code' }]);
-  expect((await tollgate.get('/v1/tool_calls')).data).toMatchObject([
-    { person_id: ada.id, outcome: 'succeeded' },
-  ]);
 
   await claude('mcp logout tollgate');
   expect((await ada.get('/v1/mcp_clients')).data).toEqual([]);

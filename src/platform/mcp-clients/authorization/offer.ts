@@ -23,7 +23,9 @@ export async function offerInWords(
   const browsers = catalog.toolkits.filter(isBrowser).map(({ slug }) => slug);
   const served = { ...config, tools: { composio: { ...settings, workbench: false } } };
   const { toolkits, other_toolkits } = await toolsOf(parts, caller.workspaceId, served);
-  const apps = toolkits.filter(({ slug, tools }) => tools.length > 0 && !browsers.includes(slug));
+  const apps = toolkits
+    .filter(({ slug }) => !browsers.includes(slug))
+    .filter(({ tools, tools_left_out }) => tools.length > 0 || tools_left_out === 0);
   return [
     ...apps.map(appInWords),
     ...(other_toolkits ? [restInWords(other_toolkits, apps.length > 0)] : []),
@@ -39,6 +41,8 @@ export async function offerInWords(
 }
 
 function appInWords({ name, tools }: Grants['toolkits'][number]): string {
+  if (tools.length === 0)
+    return `${name}: tools that its own server lists to each account, which may change things.`;
   const writers = tools.filter(({ tags }) => !tags.includes('readOnlyHint')).length;
   const guarded = tools.filter(({ needs_approval }) => needs_approval).length;
   const count = `${tools.length.toLocaleString('en')} ${tools.length === 1 ? 'tool' : 'tools'}`;
