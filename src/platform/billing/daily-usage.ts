@@ -14,8 +14,13 @@ import type { EventBody } from '../sessions/events.ts';
 
 const rowSchema = z.object({
   day: z.iso.date().describe('In UTC'),
-  environment: z.string().describe('Empty for calls outside any session, which cost nothing'),
-  toolkit: z.string().nullable().describe("Null in the row that holds the model's tokens"),
+  environment: z.string().describe('Empty for calls outside any session'),
+  toolkit: z
+    .string()
+    .nullable()
+    .describe(
+      "Null in the row that holds the model's tokens, and the cost of the calls to the environment's MCP URL",
+    ),
   tool_calls: z.int(),
   tool_calls_usd: z.number(),
   tokens: z.int(),
@@ -133,6 +138,14 @@ async function usageSince(
   for (const { day, toolkit, session_id, calls } of await unmeteredCalls(db, workspaceId, from)) {
     const environment = session_id && (await tallyOf(db, tallies, session_id, 0)).environment;
     totalOf(day, environment, toolkit || 'other').tool_calls += calls;
+  }
+  // The record counts these calls above. Their price is known only for a whole day.
+  const atEndpoints = db.selectFrom('endpoint_days').selectAll().where('workspace_id', '=', workspaceId);
+  for (const { day, environment_name, calls, micros_per_1k } of await atEndpoints
+    .where('day', '>=', from)
+    .execute()) {
+    const micros = (calls * micros_per_1k) / 1000;
+    if (micros > 0) totalOf(day, environment_name, null).micros += micros;
   }
   return [...totals]
     .sort(([a], [b]) => (a < b ? -1 : 1))

@@ -23,5 +23,6 @@ create table endpoint_days (
   charged_calls integer not null
 );
 create index endpoint_days_by_day on endpoint_days (day);
+create index endpoint_days_by_workspace on endpoint_days (workspace_id, day);
 create index endpoint_days_uncharged on endpoint_days (id) where calls != charged_calls;
 `;

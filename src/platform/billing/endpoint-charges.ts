@@ -1,15 +1,15 @@
 import { sql } from 'kysely';
-import { daysAgo, isoTime, MINUTE } from '../../../base/clock.ts';
-import { sweep } from '../../../base/database/batches.ts';
-import { type Database, durably } from '../../../base/database/database.ts';
-import { updateRows } from '../../../base/database/queries.ts';
-import type { Parts } from '../../../base/parts.ts';
-import { type Chore, PRUNING } from '../../../base/work/chores.ts';
-import { emailsOf } from '../../../tenancy/people/people.ts';
-import { settleCharge } from '../../ledger/ledger.ts';
+import { daysAgo, isoTime, MINUTE } from '../../base/clock.ts';
+import { sweep } from '../../base/database/batches.ts';
+import { type Database, durably } from '../../base/database/database.ts';
+import { updateRows } from '../../base/database/queries.ts';
+import type { Parts } from '../../base/parts.ts';
+import { type Chore, PRUNING } from '../../base/work/chores.ts';
+import { emailsOf } from '../../tenancy/people/people.ts';
+import { settleCharge } from '../ledger/ledger.ts';
 
-/** Once it is over and charged, a day's row is of no use. The margin is for a call that is taken back after midnight. */
-const KEPT_DAYS = 3;
+/** Usage goes back this far. */
+const KEPT_DAYS = 90;
 
 export const endpointChores: Chore<Parts<'db' | 'clock'>>[] = [
   // A charge each second would give the ledger an entry for nearly every call.

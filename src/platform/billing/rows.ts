@@ -1,7 +1,7 @@
-import type { OwnedRow } from '../../../base/database/row.ts';
+import type { OwnedRow } from '../../base/database/row.ts';
 
 /** The app tools that one holder sent through one environment's endpoint in one day. It is the subject of their charge. */
-export interface EndpointDayRow extends OwnedRow {
+interface EndpointDayRow extends OwnedRow {
   /** When the day began, in UTC. */
   day: number;
   environment_name: string;
@@ -14,7 +14,7 @@ export interface EndpointDayRow extends OwnedRow {
   charged_calls: number;
 }
 
-declare module '../../../base/database/tables.ts' {
+declare module '../../base/database/tables.ts' {
   interface Tables {
     endpoint_days: EndpointDayRow;
   }
