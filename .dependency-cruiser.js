@@ -94,7 +94,7 @@ const GUARDED = {
     'engine/composio/(sessions|webhook-subscriptions)',
     'platform/mcp-clients/authorization/tokens',
     'server/(installation|backup/keys)',
-    'tenancy/(wire|people/invitations|browser/sign-in)',
+    'tenancy/(wire|people/invitations|browser/sign-in|logins/routes)',
     'webhooks/routes',
   ],
   encryption: ['server/(installation|master-key|rotation|backup/(back-up|file|keys|restore))'],
@@ -230,7 +230,7 @@ const rules = [
     name: 'cli-loads-the-server-only-to-serve',
     from: {
       path: folders(['cli', 'client']),
-      pathNot: '^src/cli/(local-server|demo/demo|commands/(doctor|backup|init)|init/(survey|addresses))\\.ts',
+      pathNot: '^src/cli/(local-server|member-environment|demo/demo|commands/(doctor|backup|init)|init/(survey|addresses))\\.ts',
     },
     to: { path: folders(['server']), dependencyTypesNot: ['type-only'] },
   },

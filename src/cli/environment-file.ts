@@ -16,7 +16,7 @@ export async function readEnvironmentFile(path: string): Promise<EnvironmentFile
   const toml = await readFile(path).catch((error) => {
     throw new CliError(
       codeOf(error) === 'ENOENT'
-        ? `There is no ${path}. Write one with "tollgate init", or name another file.`
+        ? `There is no ${path}. Write one with "tollgate init", name another file, or use a saved environment with --environment NAME.`
         : `${path} cannot be read (${codeOf(error)}). Check the path and its permissions.`,
     );
   });
@@ -31,11 +31,6 @@ export async function configOf(
   const { problem, config } = await client.environments.check(toml, { grants: false }).catch((error) => {
     const status = error instanceof ApiError && error.status;
     if (status === 413) throw new CliError(`${path}: ${error.message}`);
-    if (status === 403) {
-      throw new CliError(
-        'This key may not use an environment file. Run a saved one with --environment NAME.',
-      );
-    }
     throw error;
   });
   if (problem || !config) throw new CliError(`${path}: ${problem?.message}`);

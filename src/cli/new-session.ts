@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { addAbortSignal } from 'node:stream';
-import { messageOf } from '../base/errors.ts';
+import { codeOf, messageOf } from '../base/errors.ts';
 import { formatBytes } from '../base/limits.ts';
 import { ApiError, type Environment, type Session, type Tollgate } from '../client/index.ts';
 import { type GlobalOptions, withBackgroundServer, withClient } from './connection.ts';
-import { configOf, readEnvironmentFile } from './environment-file.ts';
+import { configOf, type EnvironmentFile, readEnvironmentFile } from './environment-file.ts';
 import { CliError } from './exit.ts';
 import { type FolderSelection, type PackedFolder, packFolder } from './folder/pack.ts';
 import { authorIn } from './folder/repository.ts';
@@ -38,7 +38,7 @@ export async function withSource<Result>(
   const file = session || environment ? undefined : await readEnvironmentFile(options.file);
   return withClient(options, async (client, isOwnServer) => {
     const source: Source = file
-      ? { object: 'environment', config: await configOf(client, file) }
+      ? await environmentIn(client, file)
       : await (session ? client.sessions.get(session) : client.environments.get(environment));
     const { keep_alive_minutes } = source.object === 'session' ? source : source.config;
     // Sandboxes need Linux, and elsewhere the temporary server says so.
@@ -46,6 +46,15 @@ export async function withSource<Result>(
     if (outlives) return withBackgroundServer(options, (lasting) => work(lasting, source, true));
     return work(client, source, isOwnServer);
   });
+}
+
+async function environmentIn(client: Tollgate, file: EnvironmentFile): Promise<Source> {
+  try {
+    return { object: 'environment', config: await configOf(client, file) };
+  } catch (error) {
+    if (codeOf(error) !== 'permission_denied') throw error;
+    return (await import('./member-environment.ts')).savedEnvironmentFor(client, file);
+  }
 }
 
 export function harnessOf(source: Source): string {

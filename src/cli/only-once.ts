@@ -5,7 +5,7 @@ import { DAY } from '../base/clock.ts';
 import { dataFolder, stateFolder } from '../base/data-folder.ts';
 import { digest } from '../base/ids.ts';
 import { ApiError, type Once } from '../client/index.ts';
-import type { GlobalOptions } from './connection.ts';
+import { chosenServer, type GlobalOptions } from './connection.ts';
 import { CliError } from './exit.ts';
 import { note } from './terminal.ts';
 
@@ -18,8 +18,8 @@ export async function onlyOnce<Reply>(
   request: unknown,
   send: (once: Once) => Promise<Reply>,
 ): Promise<Reply> {
-  const { TOLLGATE_URL } = process.env;
-  const name = digest(JSON.stringify([TOLLGATE_URL || dataFolder(dataDir), request]));
+  const server = await chosenServer({ dataDir });
+  const name = digest(JSON.stringify([server?.url ?? dataFolder(dataDir), request]));
   const path = join(stateFolder(), 'unanswered', name);
   // After a day, the same command counts as a new request, such as next month's credit of the same amount.
   const lastTriedAt = (await stat(path).catch(() => undefined))?.mtimeMs ?? 0;

@@ -7,6 +7,7 @@ import { addCalls } from './usage/calls.ts';
 import { addCompute } from './usage/compute.ts';
 import { addEnvironments } from './usage/environments.ts';
 import { addExamples } from './usage/examples.ts';
+import { addLogin } from './usage/login.ts';
 import { addPeople } from './usage/people.ts';
 import { addSandbox } from './usage/sandbox.ts';
 import { addSecrets } from './usage/secrets.ts';
@@ -17,7 +18,7 @@ import { addTools } from './usage/tools.ts';
 import { addTriggers } from './usage/triggers.ts';
 
 const GROUPS: Record<string, ((program: Command) => void)[]> = {
-  'Get started:': [addFirstSteps],
+  'Get started:': [addFirstSteps, addLogin],
   'Run agents:': [addSandbox, addSessions, addApprovals, addEnvironments, addSecrets],
   'Apps and tools:': [addAccounts, addTools],
   'Automation:': [addTriggers],

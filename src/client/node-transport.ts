@@ -16,7 +16,7 @@ export class NodeTransport extends Transport<Content, Answer> {
   /** As `send`, for a caller that reads refusals itself. It throws only if no answer comes. */
   readonly exchange: (outgoing: Outgoing<Content>) => Promise<Dispatcher.ResponseData>;
 
-  constructor(url: string, key: string) {
+  constructor(url: string, key: string | undefined) {
     const base = url.replace(/\/+$/, '');
     super((outgoing) => deliver(base, key, outgoing));
     this.exchange = (outgoing) => exchange(base, key, outgoing);
@@ -38,12 +38,12 @@ export class NodeTransport extends Transport<Content, Answer> {
 
 function exchange(
   url: string,
-  key: string,
+  key: string | undefined,
   { method, path, headers, body, signal }: Outgoing<Content>,
 ): Promise<Dispatcher.ResponseData> {
   return request(url + path, {
     method,
-    headers: { ...headers, authorization: `Bearer ${key}` },
+    headers: { ...headers, ...(key && { authorization: `Bearer ${key}` }) },
     body: body ?? null,
     signal,
     // An install or a large upload answers only when it is done.
@@ -55,7 +55,7 @@ function exchange(
   });
 }
 
-async function deliver(url: string, key: string, outgoing: Outgoing<Content>): Promise<Answer> {
+async function deliver(url: string, key: string | undefined, outgoing: Outgoing<Content>): Promise<Answer> {
   const reply = await exchange(url, key, outgoing);
   if (reply.statusCode < 300) return reply.body;
   const unexplained = `${url} answered ${reply.statusCode}, and not as Tollgate does. Check TOLLGATE_URL.`;

@@ -19,6 +19,7 @@ import { diskFinding } from '../sandbox/disk/allowance.ts';
 import type { Finding, SandboxDriver } from '../sandbox/driver.ts';
 import { createDriver } from '../sandbox/drivers.ts';
 import { type Config, loadConfig, parseConfig } from './config.ts';
+import { checkSignIn } from './sign-in-finding.ts';
 
 /** What a server would find if this process started one. Leaves nothing behind, and needs no server running. */
 export async function diagnose(dataDir: string, configPath: string | undefined): Promise<Finding[]> {
@@ -26,6 +27,7 @@ export async function diagnose(dataDir: string, configPath: string | undefined):
   return [
     settings,
     await checkDataFolder(dataDir),
+    ...(await checkSignIn(config, process.env)),
     ...(await checkSandboxes(config, dataDir)),
     await toolchainsFinding(config.toolchains, config.sandbox.driver === 'kubernetes', process.env),
     await checkGit(),

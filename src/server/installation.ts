@@ -11,6 +11,7 @@ import { isDiskFull, noRoomToStart, useReserve } from '../base/disk.ts';
 import { codeOf, messageOf, TollgateError } from '../base/errors.ts';
 import { Notifier } from '../base/notifier.ts';
 import type { Parts } from '../base/parts.ts';
+import { savePrivately } from '../base/private-file.ts';
 import { CertificateAuthority } from '../credentials/certificate-authority.ts';
 import { MasterKey } from '../credentials/encryption.ts';
 import { randomKey } from '../credentials/known-values/issued-keys.ts';
@@ -20,7 +21,6 @@ import { cipherOf, Vault } from '../credentials/vault.ts';
 import { createWorkspace } from '../tenancy/workspaces.ts';
 import { refuseIncompleteDatabase, refuseIncompleteFolder, unmarkCommitting } from './backup/incomplete.ts';
 import { keyIdOfData, masterKeyFile, masterKeyIn } from './master-key.ts';
-import { savePrivately } from './private-file.ts';
 
 const MIN_OPERATOR_KEY_LENGTH = 24;
 

@@ -4,9 +4,9 @@ import { link, readFile, rename } from 'node:fs/promises';
 import { keyIdOf } from '../base/cipher.ts';
 import type { Database } from '../base/database/database.ts';
 import { codeOf, TollgateError } from '../base/errors.ts';
+import { savePrivately, syncFolderOf } from '../base/private-file.ts';
 import { sealedAuthority } from '../credentials/certificate-authority.ts';
 import { MASTER_KEY_BYTES, MasterKey } from '../credentials/encryption.ts';
-import { savePrivately, syncFolderOf } from './private-file.ts';
 
 /** The id of the key that encrypts the data. Undefined until a first start has finished. */
 export async function keyIdOfData(db: Database, format: number): Promise<string | undefined> {

@@ -8,10 +8,10 @@ import type { Database } from '../base/database/database.ts';
 import { exclusively, wipeFreeSpace } from '../base/database/maintenance.ts';
 import { tablesOf } from '../base/database/schema.ts';
 import { messageOf, TollgateError } from '../base/errors.ts';
+import { savePrivately } from '../base/private-file.ts';
 import { MASTER_KEY_BYTES, MasterKey } from '../credentials/encryption.ts';
 import type { Variables } from './installation.ts';
 import { finishRotation, masterKeyIn, pendingKeyFile } from './master-key.ts';
-import { savePrivately } from './private-file.ts';
 import { describeData, openExisting } from './stored-data.ts';
 
 export interface Rotation {

@@ -35,6 +35,7 @@ import { sessionRoutes } from '../platform/sessions/routes.ts';
 import { triggerRoutes } from '../platform/triggers/routes.ts';
 import { signInRoutes } from '../tenancy/browser/routes.ts';
 import { historyRoutes } from '../tenancy/history/routes.ts';
+import { loginRoutes } from '../tenancy/logins/routes.ts';
 import { peopleRoutes } from '../tenancy/people/routes.ts';
 import { providerRoutes } from '../tenancy/provider/routes.ts';
 import { MEMBERS, publicRoute, type Route, route } from '../tenancy/route.ts';
@@ -55,6 +56,7 @@ const SUBJECTS = [
   historyRoutes,
   providerRoutes,
   signInRoutes,
+  loginRoutes,
   secretRoutes,
   environmentRoutes,
   harnessRoutes,

@@ -118,12 +118,19 @@ export function route<
 }
 
 /** A route that anyone who can reach the server may call. */
-export function publicRoute<Method extends HttpMethod, Path extends string, Reply = never>(
+export function publicRoute<
+  Method extends HttpMethod,
+  Path extends string,
+  Reply = never,
+  Body extends z.ZodType | undefined = undefined,
+>(
   declaration: Declaration<Method, Path, Reply> & {
-    body?: Media;
+    body?: Body | Media;
     madeBy?(params: PathParams<Path>): Access | undefined;
-    handle(call: Call<undefined, PathParams<Path>, undefined, undefined>): Promise<NoInfer<Reply> | Response>;
+    handle(
+      call: Call<undefined, PathParams<Path>, undefined, Parsed<Body>>,
+    ): Promise<NoInfer<Reply> | Response>;
   },
-): Route<`${Method} ${Path}`, undefined, undefined, Reply> {
+): Route<`${Method} ${Path}`, undefined, Written<Body>, Reply> {
   return { ...declaration, keys: 'none needed' };
 }

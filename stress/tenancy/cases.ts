@@ -137,6 +137,16 @@ export const CASES = {
   'POST /sign-in/provider': { ...NOBODYS, status: [404] },
   'GET /sign-in/callback': { ...NOBODYS, status: [403] },
   'POST /sign-in/workspace': { ...NOBODYS, status: [403] },
+  'POST /logins': NOBODYS,
+  // A login is no workspace's until a browser answers it, and then only its secret collects the key.
+  'POST /logins/{id}/key': {
+    ...NOBODYS,
+    params: { id: 'none' },
+    body: { secret: 'none', name: '$name' },
+    status: [404],
+  },
+  'GET /login/{id}': { ...NOBODYS, params: { id: 'none' }, status: [404] },
+  'POST /login/{id}': { ...NOBODYS, params: { id: 'none' }, status: [404] },
   'POST /sign-out': NOBODYS,
   'GET /sign-in/{token}': { params: { token: '<key>' }, ownerSends: { token: '<new signInToken>' } },
   'POST /sign-in/{token}': { params: { token: '<key>' }, ownerSends: { token: '<new signInToken>' } },

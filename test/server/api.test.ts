@@ -44,6 +44,7 @@ describe('the OpenAPI document', () => {
         ...['/healthz', '/openapi.json', '/', '/assets/{file}', '/sign-in', '/sign-in/{token}', '/sign-out'],
         ...['/link/{token}', '/connect/{toolkit}/callback', '/tool_files/{token}', '/hooks/{hook}'],
         ...['/sign-in/provider', '/sign-in/callback', '/sign-in/workspace'],
+        ...['/v1/logins', '/v1/logins/{id}/key', '/login/{id}'],
         ...['/readyz', '/peer/{errand}', '/connect/{toolkit}/client.json', '/approval/{id}'],
         ...['authorize', 'register', 'token', 'revoke', 'keys'].map((name) => `/oauth/${name}`),
         ...['/.well-known/oauth-authorization-server', '/.well-known/openid-configuration'],

@@ -1,13 +1,119 @@
 // Runs on PostgreSQL too.
 import { expect, test } from 'vitest';
-import { meOf, signInAsVisitor, startWithIdentityProvider } from '../support/identity-provider.ts';
+import { HOUR } from '../../src/base/clock.ts';
+import { parseConfig } from '../../src/server/config.ts';
+import { checkSignIn } from '../../src/server/sign-in-finding.ts';
+import {
+  meOf,
+  SIGN_IN_SECRET,
+  signInAsVisitor,
+  startIdentityProvider,
+  startWithIdentityProvider,
+} from '../support/identity-provider.ts';
+import { startReplicas } from '../support/replicas.ts';
+import { manualClock } from '../support/server.ts';
+import { newVisitor } from '../support/visitor.ts';
 
-test('signs in', async () => {
-  const { tollgate } = await startWithIdentityProvider({ people: { ada: { groups: ['admins'] } } });
-  const { visitor, page } = await signInAsVisitor(
-    `${tollgate.url}/sign-in?next=%2Fhealthz%3Fa%3D1%26b%3D2`,
-    'ada',
+const alertOn = ({ text }) => /role="alert">(.*)<\/p>/.exec(text)?.[1];
+
+/** The role with which `name` gets in, or else why not. */
+async function outcomeFor({ url }, name) {
+  const { page } = await signInAsVisitor(`${url}/sign-in?next=/healthz`, name);
+  return alertOn(page) ?? page.url.replace(url, '');
+}
+
+test('domains and groups decide who gets in and as what, at each sign-in', async () => {
+  const staff = { groups: ['staff'] };
+  const people = {
+    ada: { groups: ['admins'], name: 'Ada' },
+    eve: { ...staff, email: 'eve@notexample.com' },
+    twin: { ...staff, email: 'ADA@example.com' },
+    bob: staff,
+  };
+  const settings = { domains: ['Example.com'], member_groups: ['staff'], admin_groups: ['admins'] };
+  const { tollgate } = await startWithIdentityProvider({ people, settings });
+  const { visitor } = await signInAsVisitor(tollgate.url, 'ada');
+  const { person } = await meOf(visitor, tollgate);
+  expect(person).toMatchObject({ email: 'ada@example.com', name: 'Ada', role: 'admin' });
+  expect(await outcomeFor(tollgate, 'eve')).toContain('not at a domain that may sign in');
+  expect(await outcomeFor(tollgate, 'twin')).toContain('first signed in with another account');
+
+  people.ada = { ...staff, email: 'lovelace@example.com' };
+  await signInAsVisitor(`${tollgate.url}/sign-in?next=/healthz`, 'ada', visitor);
+  expect(await meOf(visitor, tollgate)).toMatchObject({
+    key: { kind: 'member' },
+    person: { id: person.id, email: 'lovelace@example.com', role: 'member' },
+  });
+  people.ada.groups = [];
+  expect(await outcomeFor(tollgate, 'ada')).toContain('names no group of lovelace@example.com');
+  expect((await meOf(visitor, tollgate)).error.code).toBe('invalid_api_key');
+
+  expect(await outcomeFor(tollgate, 'bob')).toBe('/healthz');
+  await tollgate.delete('/v1/people/bob@example.com');
+  people.bob = { ...staff, email: 'robert@example.com' };
+  expect(await outcomeFor(tollgate, 'bob')).toContain('was removed');
+  await tollgate.post('/v1/people', { email: 'robert@example.com', role: 'member' });
+  expect(await outcomeFor(tollgate, 'bob')).toBe('/healthz');
+  await tollgate.post('/v1/people', { email: 'eve@notexample.com', role: 'member' });
+  expect(await outcomeFor(tollgate, 'eve')).toBe('/healthz');
+  expect(tollgate.logs.join('')).not.toContain(SIGN_IN_SECRET);
+});
+
+test('a sign-in belongs to one browser and one moment, works across replicas and tabs, and asks for the workspace', async () => {
+  const [provider, clock] = [await startIdentityProvider({ hasFullIdToken: true }), manualClock()];
+  const { front } = await startReplicas({ config: provider.config, variables: provider.variables, clock });
+  provider.register(front.url);
+  const visitor = newVisitor();
+  const { page: refusal } = await signInAsVisitor(front.url, 'ada', visitor);
+  expect([refusal.status, alertOn(refusal)]).toEqual([403, expect.stringContaining('Nobody has added ada@')]);
+
+  const { invitation } = await front.post('/v1/people', { email: 'ada@example.com', role: 'admin' });
+  const invited = await visitor.open(invitation.url);
+  await visitor.post({ ...invited, text: invited.text.replace(/ action="[^"]+"/, '') }, {});
+  expect((await meOf(visitor, front)).error.code).toBe('invalid_api_key');
+
+  /** Goes to the provider, and stops short of coming back. */
+  async function callbackFor(next) {
+    const sent = await visitor.post(refusal, { next });
+    return (await visitor.follow(sent, (url) => url.includes('/sign-in/callback'))).location;
+  }
+  const [first, second, late] = [
+    await callbackFor('/healthz?a=1&b=2'),
+    await callbackFor('@evil.example'),
+    await callbackFor('/'),
+  ];
+  expect(alertOn(await newVisitor().request(first))).toContain('started in another browser');
+  expect((await visitor.request(second)).location).toBe(`${front.url}/`);
+  expect((await visitor.request(first)).location).toBe(`${front.url}/healthz?a=1&b=2`);
+  expect(alertOn(await visitor.request(first))).toContain('invalid_grant');
+  clock.advance(HOUR);
+  expect(alertOn(await visitor.request(late))).toContain('has expired');
+
+  const [other, closed] = [
+    await front.post('/v1/workspaces', { name: 'other' }),
+    await front.post('/v1/workspaces', { name: 'closed' }),
+  ];
+  await front.as(other.api_key.key).post('/v1/people', { email: 'ada@example.com', role: 'member' });
+  const choice = await visitor.request(await callbackFor('/healthz'));
+  expect(Array.from(choice.text.matchAll(/name="workspace" value="\w+">(\w+)/g), ([, name]) => name)).toEqual(
+    ['default', 'other'],
   );
-  expect(page.url, page.text).toBe(`${tollgate.url}/healthz?a=1&b=2`);
-  expect((await meOf(visitor, tollgate)).person).toMatchObject({ email: 'ada@example.com', role: 'admin' });
+  expect((await visitor.post(choice, { workspace: closed.id })).status).toBe(403);
+  expect((await visitor.post(choice, { workspace: other.id })).location).toBe(`${front.url}/healthz`);
+  expect(await meOf(visitor, front)).toMatchObject({ workspace: { name: 'other' }, key: { kind: 'member' } });
+  await visitor.submit(invited, {});
+  expect(await meOf(visitor, front)).toMatchObject({
+    workspace: { name: 'default' },
+    key: { kind: 'admin' },
+  });
+
+  async function findingWith(variables, issuer = provider.issuer) {
+    const config = parseConfig({ public_url: front.url, sign_in: { ...provider.config.sign_in, issuer } });
+    const [{ status, fix }] = await checkSignIn(config, variables);
+    return fix ?? status;
+  }
+  expect(await findingWith(provider.variables)).toBe('ok');
+  expect(await findingWith({})).toContain('SIGN_IN_SECRET is not set');
+  expect(await findingWith({ SIGN_IN_SECRET: 'mistyped' })).toContain('invalid_client');
+  expect(await findingWith(provider.variables, front.url)).toMatch(/did not describe itself.*HTTP 404/);
 });

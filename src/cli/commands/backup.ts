@@ -6,6 +6,7 @@ import type { BackupContext } from '../../server/backup/context.ts';
 import { restore } from '../../server/backup/restore.ts';
 import { loadConfig } from '../../server/config.ts';
 import { rotateMasterKey } from '../../server/rotation.ts';
+import { noteUnusedLogin } from '../connection.ts';
 import { CliError } from '../exit.ts';
 import { findConfig } from '../find-config.ts';
 import { interruptibly } from '../interrupts.ts';
@@ -62,6 +63,7 @@ Every API key works as before. The CLI ${isNew ? 'has a new operator key' : 'use
 }
 
 export async function rotate(options: OutputOptions): Promise<void> {
+  await noteUnusedLogin(options);
   const { keyId, rows, files } = await rotateMasterKey(dataFolder(options.dataDir), process.env).catch(
     throwOriginal,
   );
@@ -88,6 +90,7 @@ function withContext<Result>(
   work: (context: BackupContext) => Promise<Result>,
 ): Promise<Result> {
   return interruptibly(async (signal) => {
+    await noteUnusedLogin(options);
     const dataDir = dataFolder(options.dataDir);
     const config = await loadConfig(findConfig([dataDir], options.config));
     return work({ dataDir, config, variables: process.env, signal }).catch(throwOriginal);

@@ -1,6 +1,6 @@
 import { dataFolder } from '../../base/data-folder.ts';
 import { diagnose } from '../../server/doctor.ts';
-import type { GlobalOptions } from '../connection.ts';
+import { type GlobalOptions, noteUnusedLogin } from '../connection.ts';
 import { EXIT } from '../exit.ts';
 import { findConfig } from '../find-config.ts';
 import { plain, print, styled } from '../terminal.ts';
@@ -8,6 +8,7 @@ import { plain, print, styled } from '../terminal.ts';
 const MARKS = { ok: ['green', '✓'], warning: ['yellow', '!'], failed: ['red', '✗'] } as const;
 
 export async function doctor(options: GlobalOptions & { config?: string; json?: boolean }): Promise<void> {
+  await noteUnusedLogin(options);
   const dataDir = dataFolder(options.dataDir);
   const checks = await diagnose(dataDir, findConfig(['.', dataDir], options.config));
   const ok = checks.every(({ status }) => status !== 'failed');

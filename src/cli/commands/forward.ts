@@ -3,7 +3,7 @@ import { type AddressInfo, createServer, type Server, type Socket } from 'node:n
 import { pipeline } from 'node:stream/promises';
 import { codeOf } from '../../base/errors.ts';
 import { ApiError, type Session, type Tollgate } from '../../client/index.ts';
-import { type GlobalOptions, withClient } from '../connection.ts';
+import { chosenServer, type GlobalOptions, withClient } from '../connection.ts';
 import { CliError } from '../exit.ts';
 import { printEvent } from '../follow-run.ts';
 import { interruptibly } from '../interrupts.ts';
@@ -29,7 +29,7 @@ export function forward(id: string, port: number, { localPort, ...options }: For
         'The session keeps no sandbox, so no server outlives its command. Set keep_alive_minutes in the environment, and start a new session.',
       );
     }
-    const host = OWN_HOSTS[process.env.TOLLGATE_URL?.includes(OWN_HOSTS[0]) ? 1 : 0];
+    const host = OWN_HOSTS[(await chosenServer(options))?.url.includes(OWN_HOSTS[0]) ? 1 : 0];
     using stack = new DisposableStack();
     const sockets = new Set<Socket>();
     let lastProblem: string | undefined;

@@ -33,6 +33,7 @@ export function list(options: OutputOptions): Promise<void> {
 export async function offerHarness(client: Tollgate, name: string, hasAgreed: boolean): Promise<boolean> {
   const missing = await missingHarness(client, name);
   if (!missing) return true;
+  if (!(await mayInstall(client))) return false;
   const question = `${name} ${missing.version} is not installed. Fetch it from npm into Tollgate's folder?`;
   if (!hasAgreed && !(await agrees(question))) return false;
   await fetchHarness(client, missing);
@@ -41,9 +42,14 @@ export async function offerHarness(client: Tollgate, name: string, hasAgreed: bo
 
 export async function ensureHarness(client: Tollgate, name: string, hasAgreed: boolean): Promise<void> {
   if (await offerHarness(client, name, hasAgreed)) return;
-  throw new CliError(
-    `The harness "${name}" is not installed. Pass --yes, or install it with: tollgate harness install ${name}`,
-  );
+  const fix = (await mayInstall(client))
+    ? 'Pass --yes, or install it with'
+    : "Ask the server's operator to run";
+  throw new CliError(`The harness "${name}" is not installed. ${fix}: tollgate harness install ${name}`);
+}
+
+async function mayInstall(client: Tollgate): Promise<boolean> {
+  return (await client.api.call('GET /v1/me')).key.kind === 'operator';
 }
 
 async function missingHarness(client: Tollgate, name: string): Promise<HarnessInfo | undefined> {

@@ -6,7 +6,7 @@ import { codeOf } from '../../base/errors.ts';
 import { environmentTemplate } from '../../client/environment-template.ts';
 import { describeToolchain } from '../../server/environment-advice.ts';
 import { jsonSchemaOf, type TomlFile } from '../../server/json-schemas.ts';
-import { type GlobalOptions, withClient } from '../connection.ts';
+import { chosenServer, type GlobalOptions, withClient } from '../connection.ts';
 import { CliError } from '../exit.ts';
 import { makeTollgateFolder, TOLLGATE_FOLDER } from '../folder/tollgate-folder.ts';
 import { type Survey, surveyProject } from '../init/survey.ts';
@@ -31,9 +31,10 @@ export async function init(options: GlobalOptions): Promise<void> {
       .replace(/\p{Cc}/gu, '')
       .slice(0, 100)
       .trim() || 'default';
-  const [survey, stored] = await Promise.all([
+  const isRemote = Boolean(await chosenServer(options));
+  const [survey, { stored, isMember }] = await Promise.all([
     surveyProject(process.cwd(), process.env),
-    storedSecret(options),
+    askServer(options, isRemote),
   ]);
   const toml = environmentTemplate(name, { ...survey.settings, secret: stored ?? API_KEY });
   await writeFile(FILE, HEADER + toml, { flag: 'wx' }).catch((error) => {
@@ -45,7 +46,13 @@ export async function init(options: GlobalOptions): Promise<void> {
   });
   makeTollgateFolder('.');
   await writeFile(SCHEMA, `${JSON.stringify(jsonSchemaOf(FILE), null, 2)}\n`);
-  await printSurvey(survey);
+  await printSurvey(survey, isRemote);
+  if (isMember) {
+    return print(`Wrote ${FILE}. A member runs only saved environments, so next:
+
+  tollgate env save      (an admin runs this, with your file)
+  tollgate run "Open an issue for every TODO in this folder"`);
+  }
   const setSecret = `  tollgate secrets set ${API_KEY}\n`;
   const subscription = `
 
@@ -56,23 +63,30 @@ ${stored ? '' : setSecret}  tollgate connect github
   tollgate run "Open an issue for every TODO in this folder"${stored ? '' : subscription}`);
 }
 
-/** The secret for Claude Code that the user has already stored. No data folder is made just to ask. */
-async function storedSecret(options: GlobalOptions): Promise<string | undefined> {
-  const hasServer =
-    process.env.TOLLGATE_URL || existsSync(join(dataFolder(options.dataDir), DATA_FILES.operatorKey));
-  if (!hasServer) return undefined;
-  const secrets = await withClient(options, (client) => client.secrets.list()).catch(() => []);
-  return [API_KEY, SUBSCRIPTION_TOKEN].find((name) => secrets.some((secret) => secret.name === name));
+/** `stored` is the secret for Claude Code that the user already has. No data folder is made just to ask. */
+async function askServer(
+  options: GlobalOptions,
+  isRemote: boolean,
+): Promise<{ stored?: string | undefined; isMember?: boolean }> {
+  if (!isRemote && !existsSync(join(dataFolder(options.dataDir), DATA_FILES.operatorKey))) return {};
+  try {
+    const secrets = await withClient(options, (client) => client.secrets.list());
+    return {
+      stored: [API_KEY, SUBSCRIPTION_TOKEN].find((name) => secrets.some((secret) => secret.name === name)),
+    };
+  } catch (error) {
+    return { isMember: codeOf(error) === 'permission_denied' };
+  }
 }
 
-async function printSurvey({ settings, found, leftOut }: Survey): Promise<void> {
+async function printSurvey({ settings, found, leftOut }: Survey, isRemote: boolean): Promise<void> {
   const { image, toolchains = [], setup = [], registries = [], mirrors = {}, repository } = settings;
   if (found.length === 0 && !image && !repository) return;
   printFacts({
     Found: found.join(', '),
     Image: image,
     // A server elsewhere has toolchains of its own.
-    Toolchains: process.env.TOLLGATE_URL
+    Toolchains: isRemote
       ? toolchains
       : await Promise.all(toolchains.map((wanted) => describeToolchain(wanted, process.env))),
     Setup: setup,

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { DATA_FILES, dataFolder } from '../../base/data-folder.ts';
 import { reveal } from '../../credentials/reveal.ts';
-import type { GlobalOptions } from '../connection.ts';
+import { type GlobalOptions, noteUnusedLogin } from '../connection.ts';
 import { findConfig } from '../find-config.ts';
 import { HEAP_FLAGS } from '../heap-flags.ts';
 import { interruptibly } from '../interrupts.ts';
@@ -19,6 +19,7 @@ export function serve({ host, port, config, ...options }: ServeOptions): Promise
   restartWithSmallHeap();
   const terminated = new AbortController();
   return interruptibly(async (signal) => {
+    await noteUnusedLogin(options);
     const { startLocalServer } = await import('../local-server.ts');
     const dataDir = dataFolder(options.dataDir);
     const configPath = findConfig(['.', dataDir], config);

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { dataFolder } from '../../base/data-folder.ts';
 import type { Tollgate, TriggerChanges } from '../../client/index.ts';
-import { withClient } from '../connection.ts';
+import { chosenServer, withClient } from '../connection.ts';
 import { findSaved, readEnvironmentFile, saveFile, versionSeenBy } from '../environment-file.ts';
 import { CliError, unreadable } from '../exit.ts';
 import { orAskToReplace } from '../prompts.ts';
@@ -57,7 +57,7 @@ export async function create(
   const next = trigger.next_tick_at ? ` It first fires at ${trigger.next_tick_at}.` : '';
   printResult(options, trigger, `Created ${trigger.name}, on ${sourceOf(trigger)}.${next}`);
   if (trigger.error) note(`It cannot work yet. ${trigger.error.message}`);
-  if (!process.env.TOLLGATE_URL && (await runningServers(dataFolder(options.dataDir))).length === 0) {
+  if (!(await chosenServer(options)) && (await runningServers(dataFolder(options.dataDir))).length === 0) {
     note('No server is running, so it starts no runs yet. Start one with: tollgate serve');
   }
 }

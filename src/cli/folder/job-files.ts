@@ -1,9 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { lstat, readFile, realpath, stat } from 'node:fs/promises';
-import { basename, join, relative, resolve } from 'node:path';
+import { basename, posix, resolve } from 'node:path';
 import { formatBytes } from '../../base/limits.ts';
 import { CliError, unreadable } from '../exit.ts';
+import { isLoginFile } from '../saved-login.ts';
 import { withoutCredentials } from './credential-files.ts';
+import { gitPath, leadsOutside } from './git-paths.ts';
 import { type ListedFile, listFiles } from './listing.ts';
 
 /** `path` is relative to the current folder. */
@@ -16,12 +18,12 @@ export async function readJobFiles(paths: string[], maxBytes: number): Promise<R
   const named: JobFile[] = [];
   const listed: JobFile[] = [];
   for (const given of paths) {
-    const here = relative('.', given);
+    const here = gitPath('.', given);
     // A path inside this folder stays as it is in the job. Any other goes to the top of the job's folder.
-    const top = /^\.\.(\/|$)/.test(here) ? basename(resolve(given)) : here;
+    const top = leadsOutside(here) ? basename(resolve(given)) : here;
     if ((await stat(given).catch(unreadable(given))).isDirectory()) {
       for (const { path, isTracked } of await listFiles(resolve(given)))
-        listed.push(await jobFile(join(here, path), join(top, path), isTracked));
+        listed.push(await jobFile(posix.join(here, path), posix.join(top, path), isTracked));
     } else named.push(await jobFile(here, top, false));
   }
 
@@ -46,7 +48,9 @@ export async function readJobFiles(paths: string[], maxBytes: number): Promise<R
 /** A job gets a link's target in place of the link. The target counts as untracked, even if git tracks the link. */
 async function jobFile(path: string, pathInJob: string, isTracked: boolean): Promise<JobFile> {
   const entry = await stat(path).catch(unreadable(path));
+  if (isLoginFile(await realpath(path)))
+    throw new CliError(`${path} holds the key of a login. Leave it out.`);
   const file = { path, pathInJob, size: entry.size, isTracked };
   if (!entry.isFile() || !(await lstat(path)).isSymbolicLink()) return file;
-  return { ...file, isTracked: false, linkedFile: relative('.', await realpath(path)) };
+  return { ...file, isTracked: false, linkedFile: gitPath('.', await realpath(path)) };
 }

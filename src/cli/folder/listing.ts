@@ -1,10 +1,12 @@
 import { existsSync, lstatSync, readdirSync, realpathSync, type Stats } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, posix, resolve } from 'node:path';
 import { DATA_FILES } from '../../base/data-folder.ts';
 import { codeOf } from '../../base/errors.ts';
 import { CliError } from '../exit.ts';
+import { isLoginFile } from '../saved-login.ts';
 import { note } from '../terminal.ts';
 import { gitInAnyFolder, itemsOf, stderrOf } from './git.ts';
+import { gitPath, leadsOutside } from './git-paths.ts';
 
 export interface ListedFile {
   path: string;
@@ -17,16 +19,16 @@ export interface ListedFile {
 /** With -t, each path follows a status letter and a space. "?" marks an untracked file. */
 const LIST = ['ls-files', '-z', '-t', '--cached', '--others', '--exclude-standard'];
 
-/** The files that git tracks or does not ignore, except any data folder. Throws if a folder cannot be read. */
+/** The files that git tracks or does not ignore, except Tollgate's own. Throws if a folder cannot be read. */
 export async function listFiles(folder: string): Promise<ListedFile[]> {
-  const isInDataFolder = dataFolderCheckFor(folder);
+  const isTollgates = ownFileCheckFor(folder);
   const files: ListedFile[] = [];
 
   async function add(within: string): Promise<void> {
     for (const item of await listUnignored(join(folder, within), (path) =>
-      isInDataFolder(join(within, path)),
+      isTollgates(posix.join(within, path)),
     )) {
-      const path = join(within, item.slice(2));
+      const path = posix.join(within, item.slice(2));
       const entry = lstatIfPresent(join(folder, path));
       if (entry?.isFile() || entry?.isSymbolicLink()) {
         files.push({ path, size: entry.size, isTracked: !item.startsWith('?') });
@@ -56,12 +58,12 @@ async function listUnignored(folder: string, isLeftOut: (path: string) => boolea
 
 /** The files at or under each path that `--include` names, whether or not git ignores them. */
 export function listIncluded(folder: string, given: string[]): ListedFile[] {
-  const isInDataFolder = dataFolderCheckFor(folder);
+  const isTollgates = ownFileCheckFor(folder);
   function under(path: string): ListedFile[] {
-    const entry = isInDataFolder(path) ? undefined : lstatIfPresent(join(folder, path));
+    const entry = isTollgates(path) ? undefined : lstatIfPresent(join(folder, path));
     if (entry?.isFile() || entry?.isSymbolicLink()) return [{ path, size: entry.size, isTracked: false }];
     const names = entry?.isDirectory() ? readdirSync(join(folder, path)) : [];
-    return names.filter((name) => name !== '.git').flatMap((name) => under(join(path, name)));
+    return names.filter((name) => name !== '.git').flatMap((name) => under(posix.join(path, name)));
   }
   return given.flatMap((name) => under(includedPath(folder, name)));
 }
@@ -70,11 +72,9 @@ export function listIncluded(folder: string, given: string[]): ListedFile[] {
 export function includedPath(folder: string, given: string): string {
   const existing = [resolve(given), resolve(folder, given)].filter((path) => lstatIfPresent(path));
   const path = existing
-    .map(
-      (whole) => relative(realpathSync(folder), join(realpathSync(dirname(whole)), basename(whole))) || '.',
-    )
-    .find((inside) => inside.split('/')[0] !== '..');
-  if (path?.split('/').includes('.git')) {
+    .map((whole) => gitPath(realpathSync(folder), join(realpathSync(dirname(whole)), basename(whole))) || '.')
+    .find((inside) => !leadsOutside(inside));
+  if (path?.toLowerCase().split('/').includes('.git')) {
     throw new CliError(
       `--include ${given}: a .git is never copied, since it can hold credentials. Its commits are.`,
     );
@@ -107,7 +107,8 @@ export function isDataFolder(folder: string): boolean {
   return hasRows && (has(DATA_FILES.masterKey) || has(DATA_FILES.operatorKey));
 }
 
-function dataFolderCheckFor(root: string): (path: string) => boolean {
+/** Whether a path is in a data folder, or is a login. Those are never copied, whatever git or the user says. */
+function ownFileCheckFor(root: string): (path: string) => boolean {
   const known = new Map<string, boolean>();
   function isLeftOut(folder: string): boolean {
     if (!isDataFolder(join(root, folder))) return false;
@@ -116,6 +117,10 @@ function dataFolderCheckFor(root: string): (path: string) => boolean {
   }
   return function isInside(path: string): boolean {
     if (path === '.') return false;
+    if (isLoginFile(path)) {
+      note(`Leaving out ${join(root, path)}: it holds the key of a login.`);
+      return true;
+    }
     const parent = dirname(path);
     if (!known.has(parent)) known.set(parent, isInside(parent) || isLeftOut(parent));
     return known.get(parent) === true;

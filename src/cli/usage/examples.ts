@@ -4,6 +4,10 @@ const EXAMPLES = `
 tollgate demo
 tollgate init
 tollgate open
+tollgate login https://tollgate.example.com
+tollgate login --no-browser
+tollgate logout
+tollgate whoami
 tollgate run "Open an issue for every TODO in this folder"
 tollgate run --session ses_... "Now label them"
 tollgate run --apply --include .env.test "Fix the failing test"

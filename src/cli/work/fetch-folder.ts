@@ -1,5 +1,5 @@
 import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import type { ReadEntry } from 'tar';
 import { messageOf } from '../../base/errors.ts';
 import type { Receipt, Repository } from '../../client/index.ts';
@@ -101,7 +101,8 @@ function outdatedCheckFor(
   fetched: FetchedFolder,
 ): (path: string, entry: ReadEntry) => boolean {
   const local = new LocalFolder(folder);
-  return (path, { type, mtime }) => {
+  return (given, { type, mtime }) => {
+    const path = local.spelling(given);
     const here = local.stat(path);
     if (!here && !local.blockerOf(path)) return true;
     if (type === 'Directory') return false;
@@ -135,7 +136,7 @@ async function fetchRepository(
   const root = join(folder, path);
   // A subfolder that was copied in belongs to the repository above it.
   const hasRepository =
-    local.stat(join(path, '.git')) ||
+    local.stat(posix.join(path, '.git')) ||
     (path === '' && !isCopy && (await tryGit(root, 'rev-parse', '--git-dir')));
   if (!hasRepository) await mkdir(root, { recursive: true });
   const names = await (hasRepository ? fetchCommits : createRepository)(work, repository, root);

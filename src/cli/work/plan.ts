@@ -115,8 +115,11 @@ function obstacleTo(local: LocalFolder, path: string, deleted: Set<string>): str
     const names = [...local.namesIn(one)];
     return deleted.has(one) || (names.length > 0 && names.every((name) => willBeDeleted(`${one}/${name}`)));
   };
-  const obstacle = local.blockerOf(path) ?? (local.stat(path) && path);
-  return obstacle === undefined || willBeDeleted(obstacle) ? undefined : obstacle;
+  const reached = local.spelling(path);
+  const obstacle = local.blockerOf(reached) ?? (local.stat(reached) && reached);
+  if (obstacle === undefined || willBeDeleted(obstacle)) return undefined;
+  // As the agent spelled it.
+  return path.split('/', obstacle.split('/').length).join('/');
 }
 
 /**

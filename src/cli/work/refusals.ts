@@ -1,9 +1,11 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
-import { join, posix, relative, resolve } from 'node:path';
+import { join, posix, resolve } from 'node:path';
 import { foldersAbove } from '../../base/paths.ts';
 import { tryGit } from '../folder/git.ts';
+import { folded, gitPath } from '../folder/git-paths.ts';
 import { isDataFolder } from '../folder/listing.ts';
 import { TOLLGATE_FOLDER } from '../folder/tollgate-folder.ts';
+import { isLoginFile } from '../saved-login.ts';
 import type { LocalFolder } from './local-folder.ts';
 
 /** Every spelling of .git: NTFS drops a last dot and has short names, and HFS+ drops invisible characters. */
@@ -19,12 +21,16 @@ const RUN_BY_TOOLS =
 /** A link with one of these names could make any file of the agent's count as one of RUN_BY_TOOLS. */
 const TOOLS_FOLDER = /(^|\/)\.(claude|gemini|codex|opencode|cursor|vscode)$/i;
 
+/** On Windows these lead out of the folder, to a device, or to another file, as "a." and the short name "PROGRA~1" do. */
+const UNSAFE_ON_WINDOWS =
+  /[\\:*?"<>|\p{Cc}]|[^/.][. ]+(\/|$)|~\d|(^|\/)(con|prn|aux|nul|com\d|lpt\d)(\.|\/|$)/iu;
+
 /** Why a file of the agent's may not be written to the user's machine, or undefined if it may. */
 export type RefusalCheck = (path: string, linkTarget?: string) => string | undefined;
 
 /** An environment that is run with --file can have any name, but it must name a harness. */
 export function isSettingsFile(local: LocalFolder, path: string): boolean {
-  if (SETTINGS.test(path)) return true;
+  if (SETTINGS.test(folded(path))) return true;
   if (!/\.toml$/i.test(path) || !local.stat(path)?.isFile()) return false;
   return /^\ufeff?[ \t]*harness[ \t]*=[ \t]*["']/m.test(readFileSync(join(local.root, path), 'utf8'));
 }
@@ -41,13 +47,18 @@ export async function refusalCheckFor(
   const nested = [...new Set(paths.flatMap(foldersAbove))].filter((folder) => local.stat(`${folder}/.git`));
   const obeyed: string[] = [];
   for (const folder of isCopy ? [] : ['.', ...nested]) {
-    for (const path of await pathsThatGitObeys(join(local.root, folder))) obeyed.push(join(folder, path));
+    for (const path of await pathsThatGitObeys(join(local.root, folder)))
+      obeyed.push(posix.join(folder, path));
   }
   const isRepositoryData = (folder: string): boolean =>
     ['HEAD', 'objects', 'refs'].every((name) => local.namesIn(folder).has(name));
 
-  return (path, linkTarget) => {
+  return (given, linkTarget) => {
+    if (process.platform === 'win32' && UNSAFE_ON_WINDOWS.test(`${given}/${linkTarget ?? ''}`))
+      return 'Windows cannot hold that name';
+    const path = local.spelling(given);
     const above = foldersAbove(path);
+    if (isLoginFile(folded(path))) return 'it decides which server your commands go to';
     if (path.includes('\ufffd')) return 'its name is not UTF-8';
     if (isInGitFolder(path) || HEAD.test(path) || above.some(isRepositoryData)) {
       return 'git would take it for part of a repository';
@@ -55,7 +66,7 @@ export async function refusalCheckFor(
     if (linkTarget !== undefined && leadsOut(path, linkTarget))
       return `it is a link out of the folder, to ${linkTarget}`;
     if (isCopy) return undefined;
-    if (RUN_BY_TOOLS.test(path) || TOOLS_FOLDER.test(path))
+    if (RUN_BY_TOOLS.test(folded(path)) || TOOLS_FOLDER.test(folded(path)))
       return 'your own tools would run the commands in it';
     if (isSettingsFile(local, path)) return 'it decides what the next agent is granted';
     if (obeyed.some((one) => isAtOrUnder(path, one) || isAtOrUnder(one, path)))
@@ -70,7 +81,7 @@ function isInGitFolder(path: string): boolean {
 }
 
 function isAtOrUnder(path: string, folder: string): boolean {
-  return `${path}/`.toLowerCase().startsWith(`${folder}/`.toLowerCase());
+  return folded(`${path}/`).startsWith(folded(`${folder}/`));
 }
 
 /** Allows ".." only at the start of the target. After a name that is itself a link, ".." could lead anywhere. */
@@ -101,7 +112,7 @@ async function pathsThatGitObeys(folder: string): Promise<string[]> {
   const paths = [...named, join(gitFolder, 'hooks')].flatMap((path) => [path, ...pathsIn(path)]);
   const targets = paths.filter((path) => existsSync(path)).map((path) => realpathSync(path));
   return [...new Set([...paths, ...targets])]
-    .map((path) => relative(folder, path))
+    .map((path) => gitPath(folder, path))
     .filter((path) => path !== 'false');
 }
 

@@ -65,7 +65,7 @@ export function receiptPlaceOf(folder: string): string {
 /** The folder that was copied in, if that is on this machine. */
 export function originOf({ receipts }: SessionWork): string | undefined {
   const place = receipts.find(({ kind }) => kind === 'origin')?.place;
-  return place?.startsWith(`${hostname()}:/`) ? place.slice(hostname().length + 1) : undefined;
+  return place?.startsWith(`${hostname()}:`) ? place.slice(hostname().length + 1) : undefined;
 }
 
 /** The commit that the folder was at when it was copied in. */

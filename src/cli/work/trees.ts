@@ -50,6 +50,8 @@ export class Trees {
     const trees = new Trees(await temporaryFolder(), fetchPack);
     const { path } = trees.#folder;
     await trees.git(['init', '--quiet', '--bare', '--template=', '--object-format=sha1']);
+    // On a Mac, git would take two of the agent's names for one if they differ only in case.
+    await trees.git(['config', 'core.ignoreCase', 'false']);
     await mkdir(join(path, 'info'));
     await writeFile(
       join(path, 'info/attributes'),

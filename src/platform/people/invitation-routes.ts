@@ -4,6 +4,7 @@ import type { Parts } from '../../base/parts.ts';
 import type { Browser } from '../../tenancy/browser/browser.ts';
 import { pageRoute, redirect, type View } from '../../tenancy/browser/page.ts';
 import { allowRepeat, redeemLink, signIn } from '../../tenancy/browser/sign-in.ts';
+import { signInView } from '../../tenancy/browser/sign-in-view.ts';
 import { findInvited, takeInvitation } from '../../tenancy/people/invitations.ts';
 import { addPersonToHistory, admitPerson } from '../../tenancy/people/people.ts';
 import type { PersonRow } from '../../tenancy/people/rows.ts';
@@ -11,7 +12,7 @@ import { workspaceName } from '../../tenancy/workspaces.ts';
 import { startPersonAfresh } from './end-access.ts';
 import { type StopWorkParts, stopWork } from './stop-work.ts';
 
-type InvitationParts = StopWorkParts & Parts<'limits' | 'publicUrl'>;
+type InvitationParts = StopWorkParts & Parts<'identityProvider' | 'limits' | 'publicUrl'>;
 
 export function invitationRoutes(parts: InvitationParts) {
   const { db, clock, publicUrl } = parts;
@@ -25,7 +26,10 @@ export function invitationRoutes(parts: InvitationParts) {
       async handle({ params, browser }) {
         const person = await findInvited(db, params.token, clock.now());
         if (!person) return noLongerValid(parts);
-        return invitationView(person, await workspaceName(db, person.workspace_id), browser);
+        const workspace = await workspaceName(db, person.workspace_id);
+        if (!parts.identityProvider) return invitationView(person, workspace, browser);
+        const reason = `You are invited to the workspace "${workspace}". Sign in as ${person.email}.`;
+        return signInView(parts, browser, { reason, next: '/', workspaceId: person.workspace_id });
       },
     }),
     pageRoute(parts, {
@@ -34,6 +38,9 @@ export function invitationRoutes(parts: InvitationParts) {
       name: 'acceptInvitation',
       summary: 'Accept an invitation, and sign the browser in',
       async handle({ params, browser }) {
+        // Only the provider says who someone is, so there the link alone lets nobody in.
+        if (parts.identityProvider)
+          return redirect(`${publicUrl}/invitations/${encodeURIComponent(params.token)}`);
         await accept(parts, params.token, browser);
         const caller = await redeemLink(parts, params.token, browser);
         if (!caller) return noLongerValid(parts);

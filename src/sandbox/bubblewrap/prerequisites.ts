@@ -57,7 +57,7 @@ export function programFindings(): Finding[] {
         name: 'linux',
         status: 'failed',
         detail,
-        fix: 'Run the server on Linux, or in its Docker image (docs/docker.md).',
+        fix: 'Use a server elsewhere with "tollgate login URL". Run one on Linux, or in its Docker image (docs/docker.md).',
       },
     ];
   }

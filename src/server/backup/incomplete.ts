@@ -5,7 +5,7 @@ import { DATA_FILES } from '../../base/data-folder.ts';
 import type { Database } from '../../base/database/database.ts';
 import { hasTable } from '../../base/database/migrate.ts';
 import { TollgateError } from '../../base/errors.ts';
-import { syncFolderOf } from '../private-file.ts';
+import { syncFolderOf } from '../../base/private-file.ts';
 
 // A restore that is killed leaves an empty database, which would start as a new installation. So a restore first
 // marks both the folder and the database, since either may later be used without the other.

@@ -5,11 +5,11 @@ import { DATA_FILES } from '../../base/data-folder.ts';
 import type { Database } from '../../base/database/database.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { digest } from '../../base/ids.ts';
+import { savePrivately } from '../../base/private-file.ts';
 import { MasterKey } from '../../credentials/encryption.ts';
 import { reveal } from '../../credentials/reveal.ts';
 import { createKey } from '../../tenancy/keys.ts';
 import { masterKeyIn, readMasterKey } from '../master-key.ts';
-import { savePrivately } from '../private-file.ts';
 import type { BackupContext } from './context.ts';
 
 export interface OperatorKey {

@@ -9,9 +9,9 @@ import { formatOf, LATEST_FORMAT, lockFormat, migrate } from '../../base/databas
 import { openDatabase } from '../../base/database/open.ts';
 import { tablesOf } from '../../base/database/schema.ts';
 import { messageOf, TollgateError } from '../../base/errors.ts';
+import { savePrivately } from '../../base/private-file.ts';
 import { MasterKey } from '../../credentials/encryption.ts';
 import { giveUp } from '../../platform/sessions/preparation/setup/results.ts';
-import { savePrivately } from '../private-file.ts';
 import type { Contents } from './back-up.ts';
 import type { BackupContext } from './context.ts';
 import { type Entry, readEntries, readHeader, tooNew } from './file.ts';

@@ -28,8 +28,14 @@ interface PageDeclaration<Method, Path extends string> extends Pick<Route, 'name
   }): Promise<View | Response>;
 }
 
+/** The dashboard's pages are addresses after the "#", which no server is told. This carries one through a sign-in. */
+export const KEEP_PAGE_SCRIPT =
+  'for (const field of document.getElementsByName("next")) field.value += location.hash';
+
+const hashOf = (source: string): string => `'sha256-${hash('sha256', source, 'base64')}'`;
+
 const HEADERS = {
-  'content-security-policy': `default-src 'none'; style-src 'sha256-${hash('sha256', STYLE, 'base64')}'; base-uri 'none'; frame-ancestors 'none'`,
+  'content-security-policy': `default-src 'none'; style-src ${hashOf(STYLE)}; script-src ${hashOf(KEEP_PAGE_SCRIPT)}; base-uri 'none'; frame-ancestors 'none'`,
   // A page's address may itself be a credential, as a sign-in link's is.
   'referrer-policy': 'no-referrer',
   'cache-control': 'no-store',

@@ -40,7 +40,8 @@ export function signInRoutes(
       summary: 'The sign-in page',
       async handle({ browser, query }) {
         const caller = await signedInAs(parts, browser);
-        if (!caller) return signInView(parts, browser, { next: destinationIn(query).next });
+        if (!caller || query.has('next'))
+          return signInView(parts, browser, { next: destinationIn(query).next });
         const email = (await emailsOf(db, [caller.personId])).get(caller.personId);
         const content = html`<h1>You are signed in</h1>
           <p>This browser acts in the workspace <strong>${await workspaceName(db, caller.workspaceId)}</strong>, ${email ? html`as <strong>${email}</strong>` : `with a key of kind ${caller.kind}`}.</p>

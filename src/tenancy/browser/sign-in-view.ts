@@ -1,8 +1,8 @@
-import { html } from 'hono/html';
+import { html, raw } from 'hono/html';
 import { TollgateError } from '../../base/errors.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { Browser } from './browser.ts';
-import { alert, type View } from './page.ts';
+import { alert, KEEP_PAGE_SCRIPT, type View } from './page.ts';
 
 type ViewParts = Parts<'identityProvider' | 'publicUrl'>;
 
@@ -40,9 +40,10 @@ export function signInView(
     </form>
     <details><summary>Use an API key</summary>${withKey}</details>`
     : html`${withKey}<p class="aside">If you were invited and have no key, ask an admin for a new invitation.</p>`;
+  const script = next === '/' ? html`<script>${raw(KEEP_PAGE_SCRIPT)}</script>` : '';
   return {
     title: 'Sign in',
-    content: html`<h1>Sign in</h1>${reason && html`<p>${reason}</p>`}${alert(problem)}${ways}`,
+    content: html`<h1>Sign in</h1>${reason && html`<p>${reason}</p>`}${alert(problem)}${ways}${script}`,
   };
 }
 

@@ -13,8 +13,6 @@ import type { SignInRow } from '../rows.ts';
 import { workspaceName } from '../workspaces.ts';
 import { Browser } from './browser.ts';
 
-export { signInView } from './sign-in-view.ts';
-
 const COOKIE = 'tollgate_sign_in';
 const LIFETIME_MS = { link: 5 * MINUTE, browser: 7 * DAY };
 /** For a person who has no other way to sign in again than a new invitation. */

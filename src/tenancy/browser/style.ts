@@ -1,4 +1,4 @@
-/** For the sign-in and Connect Link pages, which load nothing else and run no script. */
+/** For the sign-in and Connect Link pages, which load nothing else. */
 export const STYLE = `
 :root {
   color-scheme: light dark;
@@ -28,5 +28,6 @@ details { margin-top: 1.5rem; padding-top: 1rem; border-top: 1px solid var(--lin
 summary { color: var(--quiet); cursor: pointer; }
 .brand { margin: 0; color: var(--quiet); font-size: .8125rem; font-weight: 600; letter-spacing: .06em; text-transform: uppercase; }
 .aside { display: block; color: var(--quiet); font-size: .875rem; font-weight: 400; }
+.code { font: 600 2rem/1.25 ui-monospace, monospace; letter-spacing: .1em; text-align: center; }
 .alert { padding: .75rem 1rem; border: 1px solid var(--alarm); border-radius: .5rem; color: var(--alarm); }
 `;

@@ -26,7 +26,9 @@ export const personSchema = z
 export const invitedPersonSchema = personSchema.extend({
   invitation: z
     .object({ url: z.string(), expires_at: timestamp })
-    .describe('Shown only in this reply. Whoever opens the link can sign in as this person, once'),
+    .describe(
+      'Shown only in this reply. Unless the server has a sign-in provider, whoever opens the link can sign in as this person, once',
+    ),
 });
 
 export type Person = z.infer<typeof personSchema>;

@@ -1,9 +1,12 @@
 import { type Database, durably, lock } from '../../base/database/database.ts';
+import { updateRows } from '../../base/database/queries.ts';
 import { TollgateError } from '../../base/errors.ts';
 import type { Parts } from '../../base/parts.ts';
 import { checkWatchedKeys } from '../key-watch.ts';
 import type { Caller } from '../keys.ts';
-import { addPerson, admitPerson, getPerson } from '../people/people.ts';
+import { withdrawInvitation } from '../people/invitations.ts';
+import { addPerson, addPersonToHistory, admitPerson, getPerson, renamePerson } from '../people/people.ts';
+import { setRole } from '../people/role.ts';
 import type { PersonRow } from '../people/rows.ts';
 import type { Identity } from './claims.ts';
 import { type Place, placesOf } from './places.ts';
@@ -47,7 +50,12 @@ async function takePlace(
   const person = known
     ? await getPerson(trx, workspace_id, known.id)
     : await addPerson(trx, { workspace_id, email, name, role: ruledRole ?? 'member' }, now);
-  if (known && !known.isTied) await distrustEarlierKeys(trx, person.id);
+  if (!known?.isTied) {
+    await distrustEarlierKeys(trx, person.id);
+    await withdrawInvitation(trx, person);
+    const details = [`first signed in at ${issuer}`];
+    await addPersonToHistory(trx, person, { action: 'changed', details, by: { personId: person.id } }, now);
+  }
   const has_qualified = ruledRole ? 1 : 0;
   await trx
     .insertInto('identities')
@@ -60,30 +68,25 @@ async function takePlace(
     .execute();
 
   // Without admin groups, nothing at the provider says who is an admin, so the workspace's admins do.
-  const role = (admin_groups.length > 0 && ruledRole) || person.role;
-  const isEmailFree = !(await isTaken(trx, workspace_id, email));
-  await update(trx, person, { role, name: person.name ?? name, email: isEmailFree ? email : person.email });
+  if (ruledRole && admin_groups.length > 0) await setRole(trx, person, ruledRole, now);
+  await renamePerson(trx, person, person.name ?? name, now);
+  if (email !== person.email) await followAddress(trx, person, email, now);
   return admitPerson(trx, person, now);
 }
 
-async function isTaken(trx: Database, workspace_id: string, email: string): Promise<boolean> {
+/** The person has a new address at the provider. They keep the old one here if someone else has the new one. */
+async function followAddress(trx: Database, person: PersonRow, email: string, now: number): Promise<void> {
+  const { id, workspace_id } = person;
   const people = trx.selectFrom('people').select('id').where('removed_at', 'is', null);
-  return Boolean(await people.where((row) => row.and({ workspace_id, email })).executeTakeFirst());
-}
-
-async function update(
-  trx: Database,
-  person: PersonRow,
-  facts: Pick<PersonRow, 'role' | 'name' | 'email'>,
-): Promise<void> {
-  await trx.updateTable('people').set(facts).where('id', '=', person.id).execute();
-  if (facts.role === person.role) return;
-  let keys = trx.updateTable('api_keys').set({ kind: facts.role }).where('person_id', '=', person.id);
-  keys =
-    facts.role === 'member'
-      ? keys.where('kind', '=', 'admin')
-      : keys.where('origin', 'in', ['sign_in', 'login']);
-  await keys.execute();
+  if (await people.where((row) => row.and({ workspace_id, email })).executeTakeFirst()) return;
+  await updateRows(trx, 'people', { id }, { email });
+  await updateRows(trx, 'api_keys', { person_id: id, origin: 'sign_in' }, { name: email });
+  await addPersonToHistory(
+    trx,
+    person,
+    { action: 'changed', details: [`email: ${person.email} → ${email}`] },
+    now,
+  );
 }
 
 /** Until now the person was whoever had an invitation, and that may have been the admin who made it. */

@@ -11,12 +11,8 @@ create index people_removed_by_email on people (email) where removed_at is not n
 
 create table logins (
   id text primary key,
-  code text not null unique,
-  machine text not null,
-  address text not null,
-  key_id text references api_keys (id) on delete cascade,
-  is_denied integer not null,
+  key_id text not null,
+  status text not null,
   expires_at bigint not null
 );
-create index logins_by_key on logins (key_id);
 `;

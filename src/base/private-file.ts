@@ -1,6 +1,6 @@
 import { type FileHandle, open, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { randomHex } from '../base/ids.ts';
+import { randomHex } from './ids.ts';
 
 type Publish = (from: string, to: string) => Promise<void>;
 
@@ -28,6 +28,8 @@ export function savePrivately(path: string, line: string, publish: Publish): Pro
 
 /** Puts a file's new name on disk. */
 export async function syncFolderOf(path: string): Promise<void> {
+  // Windows cannot sync a folder.
+  if (process.platform === 'win32') return;
   await using folder = await open(dirname(path));
   await folder.sync();
 }
