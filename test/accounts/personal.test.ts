@@ -46,6 +46,10 @@ test("a personal account serves its person alone, and a member gets nothing of t
   await ada.post(`${ACCOUNTS}/${spare.account_id}/default`);
   expect([await loginOf(ada), await loginOf(ada, { connected_account_id: id })]).toEqual(['zoe', 'mona']);
 
+  const keyed = ['POST', `${V3}/tools/execute/${WHO}`, {}, { 'idempotency-key': '1' }];
+  expect((await ada.call(...keyed)).body.data.login).toBe('zoe');
+  expect((await errorOf(tollgate, ...keyed)).message).toContain('No GitHub account');
+
   const { id: environment_id } = await tollgate.post('/v1/environments', PERSONAL);
   const session = await ada.post('/v1/sessions', { environment_id });
   const toolSession = `${SESSIONS}/${session.tool_session_id}`;
