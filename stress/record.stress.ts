@@ -62,6 +62,12 @@ const PAGES_OF_MEMBER = [
   ['toolkit=none', 0],
 ];
 
+/** These do grow, so they are figures and not targets. */
+const GROWING = {
+  'a person and a user who share tools but no call': `/v1/tool_calls?${person(0)}&user_id=user5`,
+  'usage by day': '/v1/usage/daily',
+};
+
 async function sideOf(database, size) {
   const databaseUrl = await newDatabaseUrl(database);
   const installation = install({ config: { limits: { requests_per_minute: 1e9 } }, databaseUrl });
@@ -115,8 +121,10 @@ for (const database of DATABASES) {
       await compare(`${who} ?${query}`, send, sides);
     }
   }
-  const [small, large] = await timesOf(({ admin }) => admin.get('/v1/usage/daily'), sides);
-  figure(`usage by day, ${small.toFixed(2)} then ${large.toFixed(2)} ms`, large / small, '×');
+  for (const [name, path] of Object.entries(GROWING)) {
+    const [small, large] = await timesOf(({ admin }) => admin.get(path), sides);
+    figure(`${name}, ${small.toFixed(2)} then ${large.toFixed(2)} ms`, large / small, '×');
+  }
   await Promise.all(sides.map(({ server }) => server.stop()));
 }
 await end();

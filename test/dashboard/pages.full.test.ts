@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { join } from 'node:path';
+import { text as readText } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { openSqlite } from '../../src/base/database/sqlite.ts';
 import { callScript } from '../support/api.ts';
@@ -57,6 +58,17 @@ test('every page is accessible in light and dark, and fits a phone', { timeout: 
   await expect
     .poll(() => call.innerText())
     .toMatch(/^GITHUB_CREATE_AN_ISSUE\b.*done.*Arguments.*Result.*"number": \d/s);
+
+  await page.getByRole('link', { name: 'See each call' }).click();
+  await page.getByLabel('Outcome').selectOption('succeeded');
+  await page.getByLabel('Target').fill(`${REPO.owner}/${REPO.repo}`);
+  await page.reload();
+  const download = page.waitForEvent('download');
+  await page.getByRole('button', { name: 'Export CSV' }).click();
+  const rows = (await readText(await (await download).createReadStream())).trim().split('\n');
+  expect(rows.slice(1)).toEqual(Array(2).fill(expect.stringMatching(`"succeeded".*"${session.id}"`)));
+  await page.getByLabel('Outcome').selectOption('failed');
+  await see('No call matches these filters');
 });
 
 test('lets no script write markup, and has an accessibility check that notices a fault', async () => {

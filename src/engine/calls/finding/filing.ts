@@ -6,6 +6,7 @@ import { type Database, lock } from '../../../base/database/database.ts';
 import { digest } from '../../../base/ids.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { type Chore, PRUNING } from '../../../base/work/chores.ts';
+import { preferIndexes } from './by-index.ts';
 import { addToCounts } from './counts.ts';
 import type { CallKindRow } from './rows.ts';
 
@@ -56,6 +57,7 @@ function endedCalls(db: Database, now: number) {
 
 async function fileBatch(trx: Database, now: number): Promise<bigint> {
   await lock(trx, LOCK);
+  await preferIndexes(trx);
   const calls = await endedCalls(trx, now).limit(BATCH_ROWS).forUpdate().skipLocked().execute();
   if (calls.length === 0) return 0n;
 

@@ -1,7 +1,8 @@
 // Every index orders calls by kind, and then by time. There are few kinds, so a search picks those that match and
 // merges their newest calls. Its work depends on the size of the page and the number of kinds, not of calls.
 import { type RawBuilder, sql } from 'kysely';
-import { type Database, isPostgres } from '../../../base/database/database.ts';
+import type { Database } from '../../../base/database/database.ts';
+import { byIndexAlone } from './by-index.ts';
 import { KIND_ID_LENGTH } from './filing.ts';
 import { allOf, anyOf, hasTerms, matches, type Search, type Term } from './search.ts';
 
@@ -24,17 +25,6 @@ export async function newestCallIds(db: Database, search: Search, count: number)
       for (const id of await newestFiled(reader, term, { ...search, terms: others }, count)) found.add(id);
   });
   return [...found].sort().reverse().slice(0, count);
-}
-
-/** PostgreSQL cannot tell how many calls a kind has. If it guessed few, it would read them all and sort them. */
-function byIndexAlone(db: Database, read: (reader: Database) => Promise<void>): Promise<void> {
-  if (!isPostgres(db)) return read(db);
-  return db.transaction().execute(async (trx) => {
-    await sql`set local enable_bitmapscan = off; set local enable_seqscan = off; set local jit = off`.execute(
-      trx,
-    );
-    await read(trx);
-  });
 }
 
 /** At least the newest `count` filed calls that have `term` and match `search`, in no order. */

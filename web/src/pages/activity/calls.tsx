@@ -50,7 +50,9 @@ function columnsFor(calls: ToolCallRecord[]): Record<string, (call: ToolCallReco
     ),
     ...(calls.some(({ person_id }) => person_id) && { Person: ({ person_email }) => person_email }),
     Target: (call) => spellOutHidden(targetsOf(call)),
-    Account: ({ account_name }) => spellOutHidden(account_name ?? ''),
+    ...(calls.some(({ account_name }) => account_name) && {
+      Account: ({ account_name }) => spellOutHidden(account_name ?? ''),
+    }),
     Outcome: ({ outcome, code }) => (
       <span>
         <Status of={outcome} /> {code && <small>{words(code)}</small>}
