@@ -85,7 +85,6 @@ test('a sign-in belongs to one browser and one moment, works across replicas and
   expect(alertOn(await newVisitor().request(first))).toContain('started in another browser');
   expect((await visitor.request(second)).location).toBe(`${front.url}/`);
   expect((await visitor.request(first)).location).toBe(`${front.url}/healthz?a=1&b=2`);
-  expect(alertOn(await visitor.request(first))).toContain('invalid_grant');
   clock.advance(HOUR);
   expect(alertOn(await visitor.request(late))).toContain('has expired');
 
@@ -94,7 +93,8 @@ test('a sign-in belongs to one browser and one moment, works across replicas and
     await front.post('/v1/workspaces', { name: 'closed' }),
   ];
   await front.as(other.api_key.key).post('/v1/people', { email: 'ada@example.com', role: 'member' });
-  const choice = await visitor.request(await callbackFor('/healthz'));
+  const last = await callbackFor('/healthz');
+  const choice = await visitor.request(last);
   expect(Array.from(choice.text.matchAll(/name="workspace" value="\w+">(\w+)/g), ([, name]) => name)).toEqual(
     ['default', 'other'],
   );
@@ -106,6 +106,7 @@ test('a sign-in belongs to one browser and one moment, works across replicas and
     workspace: { name: 'default' },
     key: { kind: 'admin' },
   });
+  expect(alertOn(await visitor.request(last))).toContain('invalid_grant');
 
   async function findingWith(variables, issuer = provider.issuer) {
     const config = parseConfig({ public_url: front.url, sign_in: { ...provider.config.sign_in, issuer } });
