@@ -49,7 +49,7 @@ test("the SDK's client registers, a person consents, and the client works until 
     github: { enable: ['GITHUB_CREATE_AN_ISSUE', 'GITHUB_GET_A_REPOSITORY', 'GITHUB_DELETE_A_REPOSITORY'] },
   };
   await save(tollgate, 'work', {
-    toolkits: ['github', 'canva'],
+    toolkits: ['github', 'superhuman_mail'],
     tools,
     require_approval: { tags: ['destructiveHint'] },
   });
@@ -68,7 +68,7 @@ test("the SDK's client registers, a person consents, and the client works until 
         'signed in as ada@example.com',
         'nothing about it is verified. Access goes to a program on this computer',
         'GitHub: 3 tools, of which 2 can change things, 1 only with approval.',
-        'Canva: tools that its own server lists',
+        'Superhuman Mail: tools that its own server lists',
         'shared accounts',
         'daily cap of 1,000 tool calls',
       ])
