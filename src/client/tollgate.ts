@@ -9,7 +9,7 @@ import { Environments, Harnesses, Secrets, SetupResults } from './subjects/envir
 import { Approvals, Changes, Runs, Sessions } from './subjects/sessions.ts';
 import { Imports, McpServers, Toolkits, ToolSessions, Tools } from './subjects/tools.ts';
 import { InboundWebhooks, Triggers } from './subjects/triggers.ts';
-import { Billing, Keys, McpClients, People, Webhooks, Workspaces } from './subjects/workspace.ts';
+import { Billing, History, Keys, McpClients, People, Webhooks, Workspaces } from './subjects/workspace.ts';
 
 export interface TollgateOptions {
   /** TOLLGATE_URL if omitted, or else http://127.0.0.1:4700. */
@@ -45,6 +45,7 @@ export class Tollgate extends Subject {
   readonly deployments = new Deployments(this.api);
   readonly billing = new Billing(this.api);
   readonly people = new People(this.api);
+  readonly history = new History(this.api);
   readonly keys = new Keys(this.api);
   readonly mcpClients = new McpClients(this.api);
   readonly workspaces = new Workspaces(this.api);

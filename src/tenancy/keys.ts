@@ -1,3 +1,4 @@
+import { addKeyToHistory } from './history/keys.ts';
 import { isoTime } from '../base/clock.ts';
 import type { Database } from '../base/database/database.ts';
 import { prepared } from '../base/database/prepared.ts';
@@ -90,6 +91,8 @@ export async function createKey(db: Database, request: KeyRequest, now: number):
     origin: request.origin ?? 'made',
   };
   await db.insertInto('api_keys').values(row).execute();
+  // An MCP client's entry is written with its consent, which says more.
+  if (row.kind !== 'mcp_client') await addKeyToHistory(db, row, 'created', now);
   return { row, value };
 }
 
@@ -139,8 +142,9 @@ export function accessEnded({ signInId }: Access): TollgateError {
   );
 }
 
-export async function revokeKeysOf(db: Database, subjectId: string): Promise<void> {
-  await db.deleteFrom('api_keys').where('subject_id', '=', subjectId).execute();
+export async function revokeKeysOf(trx: Database, subjectId: string, now: number): Promise<void> {
+  const revoked = await trx.deleteFrom('api_keys').where('subject_id', '=', subjectId).returningAll().execute();
+  for (const key of revoked) await addKeyToHistory(trx, key, 'deleted', now);
 }
 
 const keyByHash = prepared((db, hash: string) =>

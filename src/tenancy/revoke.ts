@@ -1,3 +1,4 @@
+import { addKeyToHistory } from './history/keys.ts';
 import { type DeleteQueryBuilder, type DeleteResult, type Expression, type SqlBool, sql } from 'kysely';
 import { type Database, lock } from '../base/database/database.ts';
 import type { Tables } from '../base/database/tables.ts';
@@ -7,7 +8,6 @@ import { ADMINS, OPERATORS } from './route.ts';
 import type { ApiKeyRow } from './rows.ts';
 
 type Deletion = DeleteQueryBuilder<Tables, 'api_keys', DeleteResult>;
-type Revoked = Pick<ApiKeyRow, 'id' | 'kind' | 'workspace_id'>;
 
 /** The keys that `keyId` issued, those that they issued, and so on, even where a key in between is gone. */
 export function isIssuedBy(keyId: string): Expression<SqlBool> {
@@ -43,9 +43,9 @@ export async function revokeKey(
   now: number,
 ): Promise<string[]> {
   await lockRevocations(trx);
-  const keys = revocableBy(trx, caller).returning(['id', 'kind', 'workspace_id']);
-  const named = await keys.where((key) => key.and({ id, workspace_id: workspaceId })).execute();
-  const issued = withIssued ? await revokeIssued(trx, caller, id) : [];
+  const key = revocableBy(trx, caller).where((row) => row.and({ id, workspace_id: workspaceId }));
+  const named = await deleteAll(trx, key, now);
+  const issued = withIssued ? await deleteAll(trx, await issuedKeys(trx, caller, id), now) : [];
   const revoked = [...named, ...issued];
   if (revoked.length === 0) throw notFound('API key', id);
 
@@ -59,7 +59,7 @@ export async function revokeKey(
   return issued.map((key) => key.id);
 }
 
-async function revokeIssued(trx: Database, caller: Caller, id: string): Promise<Revoked[]> {
+async function issuedKeys(trx: Database, caller: Caller, id: string): Promise<Deletion> {
   let issued = revocableBy(trx, caller).where(isIssuedBy(id));
   if (caller.kind !== 'operator') issued = issued.where('workspace_id', '=', caller.workspaceId);
   const successor = trx
@@ -71,21 +71,24 @@ async function revokeIssued(trx: Database, caller: Caller, id: string): Promise<
   if (await successor.executeTakeFirst()) {
     issued = issued.where('id', '!=', caller.keyId).where(({ not }) => not(isIssuedBy(caller.keyId)));
   }
-  return deleteAll(issued);
+  return issued;
 }
 
 /** Also finds a key that is being issued at this moment. */
-export async function revokeKeysWhere(trx: Database, which: Partial<ApiKeyRow>): Promise<void> {
-  await deleteAll(trx.deleteFrom('api_keys').where((key) => key.and(which)));
+export async function revokeKeysWhere(trx: Database, which: Partial<ApiKeyRow>, now: number): Promise<void> {
+  await deleteAll(trx, trx.deleteFrom('api_keys').where((key) => key.and(which)), now);
 }
 
-async function deleteAll(keys: Deletion): Promise<Revoked[]> {
-  const revoked: Revoked[] = [];
+async function deleteAll(trx: Database, keys: Deletion, now: number): Promise<ApiKeyRow[]> {
+  const revoked: ApiKeyRow[] = [];
   // On PostgreSQL, a round misses a key that was being issued while it ran.
   for (;;) {
-    const round = await keys.returning(['id', 'kind', 'workspace_id']).execute();
+    const round = await keys.returningAll().execute();
     if (round.length === 0) return revoked;
-    for (const key of round) revoked.push(key);
+    for (const key of round) {
+      await addKeyToHistory(trx, key, 'deleted', now);
+      revoked.push(key);
+    }
   }
 }
 

@@ -117,7 +117,7 @@ export const CASES = {
   ],
   'GET /api_keys': [{}, { query: { person_id: '<person>' } }, { query: { workspace_id: '<workspace>' } }],
   'DELETE /api_keys/{id}': [{}, { query: { workspace_id: '<workspace>', with_issued: 'true' } }],
-  'GET /history': [{}, { query: { subject_id: '<secret>' } }],
+  'GET /history': [{}, { query: { subject: '<secret>' } }],
   'POST /people': bodies(
     { email: '$name@example.com', role: 'member' },
     { email: '$name@example.com', role: 'member', workspace_id: '<workspace>' },

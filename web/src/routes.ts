@@ -1,3 +1,4 @@
+import { HistoryPage } from './pages/history.tsx';
 import type { ComponentType } from 'react';
 import type { IconName } from './components/icon.tsx';
 import { CallPage } from './pages/activity/call.tsx';
@@ -158,6 +159,14 @@ export const AREAS: Area[] = [
     href: '/webhooks',
     needs: 'listWebhooks',
     pages: { '': WebhooksPage, '/:id': WebhookPage },
+  },
+  {
+    group: 'Settings',
+    title: 'History',
+    icon: 'history',
+    href: '/history',
+    needs: 'listHistory',
+    pages: { '': HistoryPage },
   },
   {
     group: 'Settings',

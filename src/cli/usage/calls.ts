@@ -1,8 +1,10 @@
+import { SUBJECT_WORDS } from '../../client/history-text.ts';
 import { type Command, Option } from 'commander';
 import { wholeNumber } from '../arguments.ts';
-import { lazy, withDataDir } from './shared.ts';
+import { lazy, withDataDir, withJson } from './shared.ts';
 
 const callCommands = lazy(() => import('../commands/calls.ts'));
+const historyCommands = lazy(() => import('../commands/history.ts'));
 
 export function addCalls(program: Command): void {
   withDataDir(program, 'calls', 'list who called which app tool, or show one call in full')
@@ -31,4 +33,11 @@ export function addCalls(program: Command): void {
     .option('--json', 'print each call as a line of JSON')
     .addOption(new Option('--csv', 'print CSV, for a spreadsheet').conflicts('json'))
     .action(callCommands.calls);
+
+  withJson(program, 'history', 'list who changed environments, secrets, accounts, keys and people')
+    .argument('[name]', 'only the changes to the thing with this name or id')
+    .addOption(new Option('--type <type>', 'only the changes to such things').choices(Object.keys(SUBJECT_WORDS)))
+    .option('--person <address>', 'only those that this person made')
+    .option('--limit <count>', 'how many', wholeNumber, 50)
+    .action(historyCommands.history);
 }

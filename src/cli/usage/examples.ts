@@ -154,6 +154,9 @@ tollgate calls --person ada@example.com --app github --outcome refused
 tollgate calls --session ses_... --follow
 tollgate calls --since 2027-01-01 --until 2027-01-31 --csv > january.csv
 tollgate calls log_...
+tollgate history
+tollgate history GITHUB_TOKEN
+tollgate history --type environment --person ada@example.com
 tollgate usage --by person
 tollgate usage --days 7 --by toolkit
 tollgate billing balance

@@ -39,6 +39,11 @@ export class McpClients extends Subject {
   revoke = method(this.api, 'DELETE /v1/mcp_clients/{id}');
 }
 
+/** Who changed environments, secrets, accounts, keys and people. */
+export class History extends Subject {
+  list = listMethod(this.api, 'GET /v1/history');
+}
+
 export class Billing extends Subject {
   balance = method(this.api, 'GET /v1/billing/balance');
   transactions = listMethod(this.api, 'GET /v1/billing/transactions');

@@ -193,7 +193,7 @@ export class ToolSessions {
         .where((row) => row.and(which))
         .returning('id')
         .executeTakeFirst();
-      if (deleted) await revokeKeysOf(trx, deleted.id);
+      if (deleted) await revokeKeysOf(trx, deleted.id, this.#parts.clock.now());
     });
   }
 

@@ -78,7 +78,7 @@ export function deleteEnvironment(
     const subject = await getEnvironment(trx, workspaceId, idOrName);
     await trx.deleteFrom('environments').where('id', '=', subject.id).execute();
     // Its connected MCP clients.
-    await revokeKeysOf(trx, subject.id);
+    await revokeKeysOf(trx, subject.id, clock.now());
     await addToHistory(trx, { type: 'environment', action: 'deleted', subject }, clock.now());
     return subject.id;
   });

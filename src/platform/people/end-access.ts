@@ -16,7 +16,7 @@ export async function removePerson(trx: Database, person: PersonRow, now: number
   const person_id = person.id;
   await updateRows(trx, 'people', { id: person_id }, { removed_at: now });
   await addPersonToHistory(trx, person, { action: 'deleted' }, now);
-  await revokeKeysWhere(trx, { person_id });
+  await revokeKeysWhere(trx, { person_id }, now);
   await withdrawInvitation(trx, person);
   await deleteRows(trx, 'session_shares', { shared_with: person_id });
   await endPersonalAccounts(trx, person, now);
@@ -48,7 +48,7 @@ export async function startPersonAfresh(
   person: PersonRow,
   now: number,
 ): Promise<StopOrderRow> {
-  await revokeKeysWhere(trx, { person_id: person.id, is_of_session: 0 });
+  await revokeKeysWhere(trx, { person_id: person.id, is_of_session: 0 }, now);
   await endPersonalAccounts(trx, person, now);
   return orderStop(trx, person, 'person_invited_again', now);
 }

@@ -60,7 +60,7 @@ export async function pause(
 export async function pauseForGood(change: Change, reason: keyof typeof FINAL_PAUSES): Promise<void> {
   if (isOver(change.session)) return;
   change.update({ failure_code: reason, held_at: change.now });
-  await revokeKeysOf(change.trx, change.session.id);
+  await revokeKeysOf(change.trx, change.session.id, change.now);
   await requestStop(change, [...AGENT_WORK, 'workbench'], reason);
   moveTo(change, 'paused');
 }
@@ -100,7 +100,7 @@ export async function wake(change: Change): Promise<void> {
 export async function close(change: Change, failureCode?: string): Promise<void> {
   if (isOver(change.session)) return;
   if (failureCode) change.update({ failure_code: failureCode });
-  await revokeKeysOf(change.trx, change.session.id);
+  await revokeKeysOf(change.trx, change.session.id, change.now);
   await requestStop(change, SANDBOX_WORK, 'session_ended');
   moveTo(change, failureCode ? 'failed' : 'ended');
 }

@@ -1,3 +1,4 @@
+import { requestContext } from '../../base/request-context.ts';
 import { DAY, MINUTE, SECOND } from '../../base/clock.ts';
 import { sweep } from '../../base/database/batches.ts';
 import type { Database } from '../../base/database/database.ts';
@@ -130,6 +131,7 @@ export async function signedInAs(
   browser: Browser,
 ): Promise<Caller | undefined> {
   const caller = await callerOfToken(parts, browser.cookie(COOKIE) ?? '', 'browser');
+  Object.assign(requestContext.getStore() ?? {}, { visitor: caller });
   if (!caller || (browser.shownKeyId ?? caller.keyId) === caller.keyId) return caller;
   const workspace = await workspaceName(parts.db, caller.workspaceId);
   throw new TollgateError(

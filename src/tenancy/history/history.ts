@@ -20,7 +20,8 @@ export interface HistoryNote {
 
 /** Call it in the transaction that makes the change, so that neither is stored without the other. */
 export async function addToHistory(trx: Database, note: HistoryNote, now: number): Promise<void> {
-  const { type, action, subject, details = [], by = requestContext.getStore()?.caller } = note;
+  const request = requestContext.getStore();
+  const { type, action, subject, details = [], by = request?.caller ?? request?.visitor } = note;
   await trx
     .insertInto('history')
     .values({
@@ -29,14 +30,19 @@ export async function addToHistory(trx: Database, note: HistoryNote, now: number
       created_at: now,
       subject_type: type,
       subject_id: subject.id,
-      subject_name: subject.name,
+      subject_name: oneLine(subject.name),
       action,
-      details: JSON.stringify(abridged(details)),
+      details: JSON.stringify(abridged(details).map(oneLine)),
       person_id: by?.personId ?? null,
       key_id: by?.keyId ?? null,
       key_name: by?.keyName ?? null,
     })
     .execute();
+}
+
+/** An app or a client chooses some names, and a line break in one could pass for another entry. */
+function oneLine(text: string): string {
+  return text.replace(/[\n\r\u2028\u2029]/g, ' ');
 }
 
 export const historyChores: Chore<Parts<'db' | 'clock' | 'retention'>>[] = [

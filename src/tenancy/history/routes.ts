@@ -37,16 +37,18 @@ export function historyRoutes({ db }: Parts<'db'>) {
       keys: ADMINS,
       query: pageQuery.extend({
         subject_type: z.enum(SUBJECT_TYPES).optional(),
-        subject_id: z.string().optional(),
-        subject_name: z.string().optional(),
-        person_id: z.string().optional().describe('Only the changes that this person made'),
+        subject: z.string().optional().describe('The id or the name of what was changed'),
+        person: z.string().optional().describe('The id or the address of who changed it'),
       }),
       reply: listOf(entrySchema),
-      async handle({ caller, query: { limit, after, ...filters } }) {
-        const entries = db
-          .selectFrom('history')
-          .selectAll()
-          .where((row) => row.and({ ...filters, workspace_id: caller.workspaceId }));
+      async handle({ caller, query: { subject_type, subject, person, limit, after } }) {
+        let entries = db.selectFrom('history').selectAll().where('workspace_id', '=', caller.workspaceId);
+        if (subject_type) entries = entries.where('subject_type', '=', subject_type);
+        if (subject) entries = entries.where((row) => row.or({ subject_id: subject, subject_name: subject }));
+        if (person) {
+          const named = db.selectFrom('people').select('id').where((row) => row.or({ id: person, email: person.toLowerCase() }));
+          entries = entries.where('person_id', 'in', named);
+        }
         const page = await newestFirst(entries, { limit, after });
         const emails = await emailsOf(
           db,

@@ -23,7 +23,7 @@ export async function setRole(
   while ((await following.set({ kind: role }).executeTakeFirst()).numUpdatedRows > 0n);
   // Only an admin may choose a tool session's user and tools, so such a key is above a member too.
   if (role === 'member')
-    await revokeKeysWhere(trx, { person_id: id, kind: 'tool_session', is_of_session: 0 });
+    await revokeKeysWhere(trx, { person_id: id, kind: 'tool_session', is_of_session: 0 }, now);
   // They have seen the links of the invitations that they made, and one may be for an admin.
   const keys = trx.selectFrom('api_keys').select('id').where('person_id', '=', id);
   await trx.deleteFrom('invitations').where('key_id', 'in', keys).execute();

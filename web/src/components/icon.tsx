@@ -6,6 +6,7 @@ const PATHS = {
   session: 'M2 3h12v10H2zM4.5 6l2 2-2 2M8.5 10h3',
   approval: 'M8 2l5 2v4c0 3-2 5-5 6-3-1-5-3-5-6V4zM6 8l1.5 1.5L10 6.5',
   activity: 'M1.5 8h3l2-5 3 10 2-5h3',
+  history: 'M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zM8 5v3l2 1.5',
   environment: 'M8 2l5.5 3v6L8 14l-5.5-3V5zM2.5 5 8 8l5.5-3M8 8v6',
   trigger: 'M9 2 3.5 9H8l-1 5 5.5-7H8z',
   job: 'M4.5 4.5h7v7h-7zM6.5 2v2.5M9.5 2v2.5M6.5 11.5V14M9.5 11.5V14M2 6.5h2.5M2 9.5h2.5M11.5 6.5H14M11.5 9.5H14',

@@ -13,6 +13,5 @@ create table history (
   key_name text
 );
 create index history_by_workspace on history (workspace_id, id);
-create index history_by_subject on history (subject_id, id);
 create index history_by_age on history (created_at);
 `;

@@ -1,0 +1,3 @@
+import { expect, test } from 'vitest';
+import { apiFor } from '../support/api.ts';
+import { newUser } from '../support/cli.ts';
