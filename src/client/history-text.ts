@@ -11,7 +11,11 @@ export const SUBJECT_WORDS: Record<HistoryEntry['subject_type'], string> = {
   person: 'person',
 };
 
-const VERBS: Record<HistoryEntry['action'], string> = { created: 'added', changed: 'changed', deleted: 'removed' };
+const VERBS: Record<HistoryEntry['action'], string> = {
+  created: 'added',
+  changed: 'changed',
+  deleted: 'removed',
+};
 
 export function authorOf({ person_email, key_name }: HistoryEntry): string {
   return person_email ?? (key_name === null ? 'The server' : `The key "${key_name}"`);

@@ -1,4 +1,3 @@
-import { addKeyToHistory } from './history/keys.ts';
 import { isoTime } from '../base/clock.ts';
 import type { Database } from '../base/database/database.ts';
 import { prepared } from '../base/database/prepared.ts';
@@ -7,6 +6,7 @@ import { digest, newId } from '../base/ids.ts';
 import { requestContext } from '../base/request-context.ts';
 import { randomKey } from '../credentials/known-values/issued-keys.ts';
 import type { Secret } from '../credentials/secret.ts';
+import { addKeyToHistory } from './history/keys.ts';
 import type { ApiKeyRow } from './rows.ts';
 
 export type KeyKind = ApiKeyRow['kind'];
@@ -143,7 +143,11 @@ export function accessEnded({ signInId }: Access): TollgateError {
 }
 
 export async function revokeKeysOf(trx: Database, subjectId: string, now: number): Promise<void> {
-  const revoked = await trx.deleteFrom('api_keys').where('subject_id', '=', subjectId).returningAll().execute();
+  const revoked = await trx
+    .deleteFrom('api_keys')
+    .where('subject_id', '=', subjectId)
+    .returningAll()
+    .execute();
   for (const key of revoked) await addKeyToHistory(trx, key, 'deleted', now);
 }
 

@@ -1,8 +1,8 @@
-import { addKeyToHistory } from './history/keys.ts';
 import { type DeleteQueryBuilder, type DeleteResult, type Expression, type SqlBool, sql } from 'kysely';
 import { type Database, lock } from '../base/database/database.ts';
 import type { Tables } from '../base/database/tables.ts';
 import { notFound, TollgateError } from '../base/errors.ts';
+import { addKeyToHistory } from './history/keys.ts';
 import { type Caller, memberIdOf, requireKind } from './keys.ts';
 import { ADMINS, OPERATORS } from './route.ts';
 import type { ApiKeyRow } from './rows.ts';
@@ -76,7 +76,11 @@ async function issuedKeys(trx: Database, caller: Caller, id: string): Promise<De
 
 /** Also finds a key that is being issued at this moment. */
 export async function revokeKeysWhere(trx: Database, which: Partial<ApiKeyRow>, now: number): Promise<void> {
-  await deleteAll(trx, trx.deleteFrom('api_keys').where((key) => key.and(which)), now);
+  await deleteAll(
+    trx,
+    trx.deleteFrom('api_keys').where((key) => key.and(which)),
+    now,
+  );
 }
 
 async function deleteAll(trx: Database, keys: Deletion, now: number): Promise<ApiKeyRow[]> {

@@ -33,7 +33,11 @@ test('the history says who changed what, holds no credential, and is pruned if t
   ]);
 
   await ada.post('/v1/secrets', { name: 'DEPLOY', value: 'the-first-value' });
-  await ada.post('/v1/secrets', { name: 'DEPLOY', value: 'the-next-value', bindings: [{ host: 'a.example' }] });
+  await ada.post('/v1/secrets', {
+    name: 'DEPLOY',
+    value: 'the-next-value',
+    bindings: [{ host: 'a.example' }],
+  });
   await tollgate.delete('/v1/secrets/DEPLOY');
   expect(await history({ subject_type: 'secret' })).toEqual([
     expect.arrayContaining(['ada@example.com created secret DEPLOY']),
@@ -43,13 +47,13 @@ test('the history says who changed what, holds no credential, and is pruned if t
 
   const { account_id, redirect_url } = await bob.post(CONNECT, { personal: true });
   const browser = await visitorOf(bob);
-  await browser.post(await browser.open(redirect_url), { scheme: 'BEARER_TOKEN', token: GITHUB_TOKEN });
+  await browser.post(await browser.open(redirect_url), { 'field.token': GITHUB_TOKEN });
   const { id } = await ada.post('/v1/api_keys', { name: 'ci', kind: 'member' });
   await ada.delete(`/v1/api_keys/${id}`);
   await ada.delete(`/v1/people/${bob.id}`);
   expect(await history({ subject: account_id })).toEqual([
-    ['bob@example.com created account github', 'connected as mona', 'belongs to: bob@example.com'],
-    ['ada@example.com deleted account github', 'belongs to: bob@example.com'],
+    ['bob@example.com created account github', 'connected as mona', 'personal: bob@example.com'],
+    ['ada@example.com deleted account github', 'personal: bob@example.com'],
   ]);
   expect((await history({ person: 'Ada@example.com' })).slice(-5).map(([headline]) => headline)).toEqual([
     'ada@example.com created key ci',

@@ -1,4 +1,3 @@
-import { HistoryPage } from './pages/history.tsx';
 import type { ComponentType } from 'react';
 import type { IconName } from './components/icon.tsx';
 import { CallPage } from './pages/activity/call.tsx';
@@ -11,6 +10,7 @@ import { DeploymentPage, DeploymentsPage } from './pages/compute/deployments.tsx
 import { JobPage, JobsPage } from './pages/compute/jobs.tsx';
 import { EnvironmentPage, NewEnvironmentPage } from './pages/environments/editor.tsx';
 import { EnvironmentsPage } from './pages/environments/list.tsx';
+import { HistoryPage } from './pages/history.tsx';
 import { HomePage } from './pages/home.tsx';
 import { CatalogPage } from './pages/integrations/catalog.tsx';
 import { ToolPage } from './pages/integrations/tool.tsx';

@@ -1,5 +1,5 @@
-import type { HistoryEntry } from '../../tenancy/history/routes.ts';
 import { authorOf, headlineOf } from '../../client/history-text.ts';
+import type { HistoryEntry } from '../../tenancy/history/routes.ts';
 import { note, plain, print, styled } from '../terminal.ts';
 import { type ListOptions, report } from './output.ts';
 

@@ -1,5 +1,5 @@
-import { SUBJECT_WORDS } from '../../client/history-text.ts';
 import { type Command, Option } from 'commander';
+import { SUBJECT_WORDS } from '../../client/history-text.ts';
 import { wholeNumber } from '../arguments.ts';
 import { lazy, withDataDir, withJson } from './shared.ts';
 
@@ -36,7 +36,9 @@ export function addCalls(program: Command): void {
 
   withJson(program, 'history', 'list who changed environments, secrets, accounts, keys and people')
     .argument('[name]', 'only the changes to the thing with this name or id')
-    .addOption(new Option('--type <type>', 'only the changes to such things').choices(Object.keys(SUBJECT_WORDS)))
+    .addOption(
+      new Option('--type <type>', 'only the changes to such things').choices(Object.keys(SUBJECT_WORDS)),
+    )
     .option('--person <address>', 'only those that this person made')
     .option('--limit <count>', 'how many', wholeNumber, 50)
     .action(historyCommands.history);

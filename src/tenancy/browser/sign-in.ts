@@ -1,4 +1,3 @@
-import { requestContext } from '../../base/request-context.ts';
 import { DAY, MINUTE, SECOND } from '../../base/clock.ts';
 import { sweep } from '../../base/database/batches.ts';
 import type { Database } from '../../base/database/database.ts';
@@ -6,6 +5,7 @@ import { updateRows } from '../../base/database/queries.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { digest } from '../../base/ids.ts';
 import type { Parts } from '../../base/parts.ts';
+import { requestContext } from '../../base/request-context.ts';
 import { randomKey } from '../../credentials/known-values/issued-keys.ts';
 import { reveal } from '../../credentials/reveal.ts';
 import { checkWatchedKeys } from '../key-watch.ts';

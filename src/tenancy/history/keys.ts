@@ -13,6 +13,6 @@ export async function addKeyToHistory(
   const person = trx.selectFrom('people').select('email').where('id', '=', key.person_id);
   const { email = 'nobody' } = (key.person_id && (await person.executeTakeFirst())) || {};
   const type = key.kind === 'mcp_client' ? 'client' : 'key';
-  const details = [`kind: ${key.kind}`, `belongs to: ${email}`];
+  const details = [`kind: ${key.kind}`, `person: ${email}`];
   await addToHistory(trx, { type, action, subject: key, details }, now);
 }

@@ -46,7 +46,10 @@ export function historyRoutes({ db }: Parts<'db'>) {
         if (subject_type) entries = entries.where('subject_type', '=', subject_type);
         if (subject) entries = entries.where((row) => row.or({ subject_id: subject, subject_name: subject }));
         if (person) {
-          const named = db.selectFrom('people').select('id').where((row) => row.or({ id: person, email: person.toLowerCase() }));
+          const named = db
+            .selectFrom('people')
+            .select('id')
+            .where((row) => row.or({ id: person, email: person.toLowerCase() }));
           entries = entries.where('person_id', 'in', named);
         }
         const page = await newestFirst(entries, { limit, after });

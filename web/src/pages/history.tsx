@@ -13,7 +13,9 @@ import { LIVE, useList } from '../queries.ts';
 export function HistoryPage(): ReactNode {
   const [search, setSearch] = useSearchParams();
   const wanted = search.get('type') ?? '';
-  const subject_type = Object.hasOwn(SUBJECT_WORDS, wanted) ? (wanted as HistoryEntry['subject_type']) : undefined;
+  const subject_type = Object.hasOwn(SUBJECT_WORDS, wanted)
+    ? (wanted as HistoryEntry['subject_type'])
+    : undefined;
   const filter = (
     <select
       aria-label="What was changed"
@@ -29,7 +31,11 @@ export function HistoryPage(): ReactNode {
     </select>
   );
   return (
-    <Page title="History" about="Who changed environments, secrets, accounts, keys and people." actions={filter}>
+    <Page
+      title="History"
+      about="Who changed environments, secrets, accounts, keys and people."
+      actions={filter}
+    >
       <PagedTable<HistoryEntry>
         label="History"
         list={useList('GET /v1/history', { subject_type }, LIVE)}

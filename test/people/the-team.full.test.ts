@@ -1,3 +1,0 @@
-import { expect, test } from 'vitest';
-import { apiFor } from '../support/api.ts';
-import { newUser } from '../support/cli.ts';
