@@ -98,6 +98,8 @@ test("a member finds another's session only while it is shared, on any replica",
     body: JSON.stringify({ command: ['sleep', '600'] }),
   });
   await session.sh('until [ -e begun ]; do sleep 0.02; done');
+  // With Ada the last to start work, only Bob's own is stopped.
+  await session.sh('true');
 
   await ada.delete(`${session.path}/shares/${bob.id}`);
   expect([(await command).status, await process.text(), (await session.finished(run)).error.code]).toEqual([

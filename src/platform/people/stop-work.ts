@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import { deleteRows, findRow } from '../../base/database/queries.ts';
+import { deleteRows } from '../../base/database/queries.ts';
 import { codeOf } from '../../base/errors.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { Chore } from '../../base/work/chores.ts';
@@ -8,7 +8,7 @@ import { expireApprovals } from '../../engine/approvals/approvals.ts';
 import { checkWatchedKeys } from '../../tenancy/key-watch.ts';
 import { changeWorkload, isAtRest } from '../compute/workloads/store.ts';
 import { backendOf } from '../integrations/backends.ts';
-import { AGENT_WORK, requestStop } from '../sessions/leases.ts';
+import { stopWorkOf } from '../sessions/access/acting.ts';
 import type { LifecycleParts } from '../sessions/lifecycle.ts';
 import type { SessionRow } from '../sessions/rows.ts';
 import { pauseForGood } from '../sessions/status.ts';
@@ -90,13 +90,7 @@ async function stopInOthersSessions(
     .where('sandbox_people', 'like', `%${personId}%`)
     .where('person_id', 'is distinct from', personId)
     .execute();
-  async function stop(change: Change): Promise<void> {
-    const { run_id, kept_since } = change.session;
-    const run = run_id === null ? undefined : await findRow(change.trx, 'runs', { id: run_id });
-    if (kept_since !== null) await requestStop(change, AGENT_WORK, 'person_removed');
-    if (run?.person_id === personId) await requestStop(change, ['run'], 'person_removed');
-    await requestStop(change, ['workbench'], 'person_removed');
-  }
+  const stop = (change: Change): Promise<void> => stopWorkOf(change, personId, 'person_removed');
   await pMap(visited, ({ id }) => sessions.change(id, stop), { concurrency: AT_ONCE });
 }
 

@@ -26,7 +26,7 @@ const STOP_REASONS = {
   sandbox_stopped: 'A person stopped the sandbox.',
   person_removed: 'A person who worked in it was removed from the workspace.',
   person_invited_again: 'Its person accepted a new invitation, which disconnected their personal accounts.',
-  unshared: 'The session is no longer shared with the person who started the run.',
+  unshared: 'The session is no longer shared with a person who worked in it.',
   // Only a kept sandbox is stopped for these.
   idle: 'It was idle for as long as keep_alive_minutes allows.',
   session_budget_exhausted: 'The session has spent its budget.',

@@ -1,9 +1,8 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { Database } from '../../../base/database/database.ts';
-import { notFound } from '../../../base/errors.ts';
 import { idAt } from '../../../base/ids.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { type Caller, memberIdOf } from '../../../tenancy/keys.ts';
+import { idsOfPerson } from '../../../tenancy/people/people.ts';
 import type { CallFilters } from '../wire.ts';
 
 type Condition = RawBuilder<boolean>;
@@ -42,7 +41,9 @@ export async function searchFor(
     one('session_id', filters.session_id),
     one('digest', target && (await callRecord.targetDigests.of(workspaceId, target))),
     one('person_id', filters.person_id),
-    person_email ? (await peopleAt(db, workspaceId, person_email)).flatMap((id) => one('person_id', id)) : [],
+    person_email
+      ? (await idsOfPerson(db, workspaceId, person_email)).flatMap((id) => one('person_id', id))
+      : [],
     [...one('person_id', memberId), ...one('session_owner_id', memberId)],
     one('account_id', filters.account_id),
     one('user_id', filters.user_id),
@@ -61,17 +62,6 @@ export async function searchFor(
     from: since ? firstIdAt(since) : '',
     before: until ? firstIdAt(until) : AFTER_ALL,
   };
-}
-
-/** Someone who was removed and added again has several ids. */
-async function peopleAt(db: Database, workspace_id: string, email: string): Promise<string[]> {
-  const people = await db
-    .selectFrom('people')
-    .select('id')
-    .where((person) => person.and({ workspace_id, email }))
-    .execute();
-  if (people.length === 0) throw notFound('person', email);
-  return people.map(({ id }) => id);
 }
 
 /** A call's id begins with its time. Ids keep their length, and so their order, until the year 6000. */

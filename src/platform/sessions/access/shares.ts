@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { isoTime } from '../../../base/clock.ts';
-import { findRow } from '../../../base/database/queries.ts';
 import { invalidField, TollgateError } from '../../../base/errors.ts';
 import { listOf, toList } from '../../../base/paging.ts';
 import type { Parts } from '../../../base/parts.ts';
@@ -9,8 +8,9 @@ import { checkWatchedKeys } from '../../../tenancy/key-watch.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
 import { getPerson } from '../../../tenancy/people/people.ts';
 import { PEOPLE, route } from '../../../tenancy/route.ts';
-import { requestStop } from '../leases.ts';
+import { AGENT_WORK, requestStop } from '../leases.ts';
 import type { Change } from '../store.ts';
+import { stopWorkOf } from './acting.ts';
 import { refusalOf } from './rights.ts';
 import { EVERYONE, type ShareRow } from './rows.ts';
 
@@ -46,7 +46,7 @@ export function shareRoutes(parts: Parts<'db' | 'clock' | 'log' | 'sessions'>) {
   ): Promise<Result> {
     const result = await sessions.change(id, async (change) => {
       const written = await write(change);
-      await stopRunIfUnshared(change);
+      await stopUnshared(change);
       return written;
     });
     await checkWatchedKeys(parts);
@@ -137,13 +137,22 @@ function saveShare(change: Change, { id, email }: Grantee, access: ShareRow['acc
     .executeTakeFirstOrThrow();
 }
 
-async function stopRunIfUnshared(change: Change): Promise<void> {
+/** Stops the work of each person who has worked in the session, and no longer may. */
+async function stopUnshared(change: Change): Promise<void> {
   const { trx, session } = change;
-  const run = session.run_id ? await findRow(trx, 'runs', { id: session.run_id }) : undefined;
-  const person = run?.person_id ? await findRow(trx, 'people', { id: run.person_id }) : undefined;
-  if (!person) return;
-  const starter = { kind: person.role, personId: person.id, standing: 'own' } as const;
-  if (await refusalOf(trx, starter, session, 'work')) await requestStop(change, ['run'], 'unshared');
+  const workers = await trx
+    .selectFrom('people')
+    .select(['id', 'role'])
+    .where('id', 'in', session.sandbox_people.split(' '))
+    .execute();
+  for (const { id, role } of workers) {
+    // Only a share to work gives `stop`, and unlike `work` it outlasts an admin's hold.
+    if (!(await refusalOf(trx, { kind: role, personId: id, standing: 'own' }, session, 'stop'))) continue;
+    await stopWorkOf(change, id, 'unshared');
+    // Otherwise the calls of others' work would still count as theirs, and show in their activity.
+    if (session.acting_person_id === id) await requestStop(change, AGENT_WORK, 'unshared');
+    change.update({ sandbox_people: session.sandbox_people.replace(id, '').trim() });
+  }
 }
 
 function presentShare({ shared_with, access, created_at }: ShareRow, email: string | null): Share {
