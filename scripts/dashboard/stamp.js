@@ -13,15 +13,18 @@ export const SHARED_FILES = [
   'base/hidden-characters.ts',
   'base/json.ts',
   'client/api-error.ts',
+  'client/call-text.ts',
   'client/calls.ts',
   'client/dependent-headings.ts',
   'client/environment-template.ts',
   'client/import-words.ts',
   'client/open-server.ts',
+  'client/times.ts',
   'client/tool-counts.ts',
   'client/toolkit-words.ts',
   'client/transport.ts',
   'client/unfetched.ts',
+  'client/usage-by-person.ts',
 ];
 
 export function currentStamp() {
