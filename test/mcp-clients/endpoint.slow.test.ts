@@ -165,3 +165,11 @@ test("the daily cap is exact across a person's keys and the replicas, and the ca
     `Tool calls from MCP clients of ada@example.com, in ${NAME} on 2030-01-01`,
   );
 });
+
+test('the hosted backend says that it serves no MCP client', async () => {
+  const variables = { COMPOSIO_API_KEY: 'a-key-that-is-never-sent' };
+  const composio = { backend: 'hosted', base_url: `http://${(await startHost()).address}` };
+  const tollgate = await startTollgate({ config: { composio }, variables });
+  await save(tollgate, { toolkits: ['github'] });
+  expect((await tollgate.call('POST', PATH, {})).body.error.message).toContain('only a sandbox can use');
+});
