@@ -6,6 +6,7 @@ import { figure, median, target } from './support/report.ts';
 import { freePort, serve, untilServing } from './support/server.ts';
 import { newToolSession } from './support/session.ts';
 import { startExecutor } from './tools/executor.ts';
+import { measureRecord } from './tools/record.ts';
 
 const TOKEN = 'the-real-token-of-this-benchmark';
 const ROUNDS = 5;
@@ -47,9 +48,8 @@ const app = spawn(process.execPath, [join(import.meta.dirname, 'tools/app.ts'), 
 });
 await untilServing(appUrl, app);
 const executor = await startExecutor(appUrl, TOKEN);
-const server = await serve({
-  config: { toolkits: { github: { base_url: appUrl } }, limits: { requests_per_minute: 1e9 } },
-});
+const config = { toolkits: { github: { base_url: appUrl, pace: 1e6 } }, limits: { requests_per_minute: 1e9 } };
+const server = await serve({ config });
 
 try {
   await server.call('POST', '/v1/integrations/composio/github/connect', { token: TOKEN });
@@ -97,6 +97,7 @@ try {
     (await server.call('GET', `/v1/sessions/${session.id}`)).tool_calls > ROUNDS * CALLS_PER_ROUND,
     'Calls were not metered',
   );
+  await measureRecord({ config, token: TOKEN, millisecondsOf });
 } finally {
   app.kill();
   await Promise.all([server.stop(), executor.stop(), client.close()]);

@@ -4,6 +4,7 @@ import { checkBooks } from './crashes/books.ts';
 import { startLoad } from './crashes/load.ts';
 import { PRICES } from './crashes/prices.ts';
 import { rotatingProvider } from './crashes/provider.ts';
+import { checkRecord } from './crashes/record.ts';
 import { checkGrants, checkWrites } from './crashes/survivors.ts';
 import { setUpAgents } from './support/agent.ts';
 import { startApp } from './support/app.ts';
@@ -52,6 +53,7 @@ figure('a start after a kill', median(restarts), 'ms');
 await checkWrites(server, writes);
 await checkGrants(server, grants, killedAt);
 await checkBooks(server, app);
+await checkRecord(server, app);
 claim('a living server failed no request, and logged no error', [
   ...errors.map(({ text }) => text),
   ...installation.loggedErrors(),

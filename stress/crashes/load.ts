@@ -109,12 +109,19 @@ export async function startLoad(serving, provider) {
     await eventually(async () => isOver || isDone());
   }
 
+  const { workspace } = await [...serving][0].get('/v1/me');
   const workers = [
     ...Array.from({ length: CAPPED_SESSIONS }, (_, slot) => raceToCaps(slot)).flat(),
     ...Array.from({ length: OAUTH_USERS }, (_, user) => refreshOften(user)),
     ...Object.entries(WRITES).map(([kind, write]) =>
       keep(kind.toLowerCase(), 100, async (api, _random, name) => acknowledged(name, await write(api, name))),
     ),
+    // No meter counts these, so they are stored by a write of their own.
+    keep('direct', 10, async (api, _random, owner) => {
+      const { tool_slug, ...call } = readOf(owner);
+      const { error } = await api.post(`${ENGINE}/tools/execute/${tool_slug}`, { ...call, user_id: workspace.id });
+      if (error) throw new Error(error);
+    }),
     keep('runs', 50, async (api, random) => {
       const { id } = await openSession(api, random.between(5, 40));
       await startAndAwait(api, `/v1/sessions/${id}/runs`, promptFor(id, 20, 10));

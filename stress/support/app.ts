@@ -39,6 +39,7 @@ export async function startApp(intercept = () => false) {
   return {
     url,
     hitsOf: (owner) => hits.get(owner) ?? 0,
+    owners: () => [...hits.keys()],
     /** For tollgate.toml. */
     config: { toolkits: { github }, outbound: { allow_private: [address] } },
     close: () => server.close().closeAllConnections(),
