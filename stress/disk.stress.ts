@@ -7,6 +7,7 @@ import { checkBooks } from './crashes/books.ts';
 import { startLoad } from './crashes/load.ts';
 import { PRICES } from './crashes/prices.ts';
 import { rotatingProvider } from './crashes/provider.ts';
+import { checkRecord } from './crashes/record.ts';
 import { checkGrants, checkWrites } from './crashes/survivors.ts';
 import { newSession, setUpAgents } from './support/agent.ts';
 import { ENGINE, eventually, runBatch } from './support/api.ts';
@@ -115,7 +116,8 @@ for (let round = 0; round < FILLS; round++) {
     const isReady = (await server.call('GET', '/readyz')).status === 200;
     // A sandbox that starts makes the server give up its reserve, and then the disk is not full.
     if (isReady && freeMb() < 1) seemedReady.push(`With ${freeMb()} MB free`);
-    if (read.status !== 200 || !unmetered.body.successful) stopped.push(`${read.status}, ${unmetered.text}`);
+    if (read.status !== 200) stopped.push(read.text);
+    if (!unmetered.body.successful && !unmetered.text.includes('is full')) unrefused.push(unmetered.text);
     await sleep(100);
   }
   rmSync(ballast);
@@ -132,9 +134,9 @@ const isExplained = ({ at, text }) =>
   /is full|disk can spare/.test(text) && spells.some(({ from, to }) => at > from && at < to);
 figure('times that the disk was full', FILLS);
 figure('requests refused meanwhile', errors.filter(isExplained).length);
-claim('a tool that cannot be counted is refused, with the cause', unrefused);
+claim('a tool that cannot be counted or recorded is refused, with the cause', unrefused);
 claim('the server says that it is not ready', seemedReady);
-claim('reads, and tools that need no count, carry on', stopped);
+claim('reads carry on', stopped);
 claim(
   'a request failed only while the disk was full, and said so',
   errors.filter((error) => !isExplained(error)).map(({ text }) => text),
@@ -144,4 +146,5 @@ claimThat('the log is written again', hasLogResumed, 'It is not');
 await checkWrites(server, writes);
 await checkGrants(server, grants, new Map());
 await checkBooks(server, app);
+await checkRecord(server, app);
 await end();

@@ -4,6 +4,7 @@ import { checkBooks } from './crashes/books.ts';
 import { startLoad } from './crashes/load.ts';
 import { PRICES } from './crashes/prices.ts';
 import { rotatingProvider } from './crashes/provider.ts';
+import { checkRecord } from './crashes/record.ts';
 import { checkGrants, checkWrites } from './crashes/survivors.ts';
 import { setUpAgents } from './support/agent.ts';
 import { eventually } from './support/api.ts';
@@ -67,6 +68,7 @@ claimThat('both replicas outlived PostgreSQL', victim.isAlive() && survivor.isAl
 await checkWrites(survivor, writes);
 await checkGrants(victim, grants, killedAt);
 await checkBooks(survivor, app);
+await checkRecord(survivor, app);
 const isExplained = ({ at, text }) =>
   text.includes('database is down') && outages.some(({ from, to }) => at > from && at < to);
 figure('requests refused during an outage', errors.filter(isExplained).length);

@@ -13,6 +13,7 @@ import {
 import { storedBytes } from '../support/cli.ts';
 import { GITHUB_TOKEN, startHost } from '../support/hosts.ts';
 import { scrape } from '../support/metrics.ts';
+import { recordedLines } from '../support/recorded-calls.ts';
 import { manualClock, startTollgate, WITH_GITHUB } from '../support/server.ts';
 
 const INTEGRATIONS = '/v1/integrations/composio';
@@ -98,6 +99,13 @@ describe('counting at the proxy', () => {
         'tollgate_tool_refusals_total{code="tool_call_cap"}': 1,
         tollgate_tool_calls_in_flight: 0,
       });
+    expect(await recordedLines(tollgate)).toEqual([
+      `hosted ${READ.tool_slug} failed app_error`,
+      `hosted ${READ.tool_slug} succeeded`,
+      'hosted MADE_UP failed app_error',
+      `hosted ${READ.tool_slug} succeeded`,
+      `hosted ${READ.tool_slug} refused tool_call_cap`,
+    ]);
   });
 
   test('takes the count back when the call never left, for a service that only base_url names', async () => {

@@ -6,6 +6,7 @@ import { startGitea } from '../support/gitea.ts';
 import { startTlsFront } from '../support/hosts.ts';
 import { gitLfs } from '../support/programs/debian.ts';
 import { git, sessionOn } from '../support/projects.ts';
+import { recordedCalls, recordedLines } from '../support/recorded-calls.ts';
 import { scratchFolder, writeFiles } from '../support/scratch.ts';
 import { startTollgate } from '../support/server.ts';
 
@@ -145,6 +146,15 @@ test('a session pushes to its own branches alone, and never by force', async () 
     { repository: 'git.example/mona/guarded', name: 'fix' },
   ]);
   expect(shop.refs()).toEqual(['refs/heads/fix', 'refs/heads/main', 'refs/heads/release']);
+  const pushes = await recordedCalls(tollgate, { target: 'mona/guarded' });
+  expect(pushes.map(({ outcome }) => outcome)).toEqual([
+    ...['succeeded', 'succeeded', ...Array(9).fill('refused')],
+    ...['succeeded', 'failed', 'refused', 'refused'],
+  ]);
+  expect(pushes[0].arguments).toEqual({
+    repository: 'git.example/mona/guarded',
+    updates: [{ ref: 'refs/heads/fix', to: expect.stringMatching(/^\w{40}$/) }],
+  });
 
   // A granted secret is held to the same rule, and a wider rule still forbids force.
   const repositories = [{ url: urlOf('guarded'), ref: 'fix', depth: 1, push: 'branches' }];
@@ -257,6 +267,9 @@ test("a pull request has the agent's work alone, and is updated without losing a
   expect(await plain.client.sessions.openPullRequest(plain.id, { draft: true })).toMatchObject({ number: 2 });
   shop.fetch(`tollgate/${plain.id}`);
   expect(shop.git('diff', '--name-status', 'main', 'FETCH_HEAD')).toBe('A\tdir\nR100\tdir/file\tmoved/file');
+  expect(await recordedLines(tollgate, { target: 'mona/shop' })).toEqual(
+    ['OPEN', 'UPDATE', 'OPEN'].flatMap((verb) => ['git GIT_PUSH succeeded', `git GIT_${verb}_PULL_REQUEST succeeded`]),
+  );
 });
 
 test('a later session updates a kept clone, and gets what a new clone would have', async () => {

@@ -1,3 +1,4 @@
+import { recordedLines } from '../support/recorded-calls.ts';
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
@@ -193,6 +194,7 @@ describe('helpers', () => {
     expect(data.stdout.match(/^sent$/gm)).toHaveLength(20);
     expect(data.stdout).toContain('reached its cap of 20');
     expect(github.requests).toHaveLength(20);
+    expect(await recordedLines(tollgate, { outcome: 'succeeded' })).toEqual(Array(20).fill(expect.stringMatching(/^workbench GITHUB_/)));
     expect(await session.get()).toMatchObject({
       status: 'paused',
       failure_code: 'tool_call_cap',

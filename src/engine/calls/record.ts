@@ -71,6 +71,7 @@ export class CallRecord {
   readonly #parts: RecordParts;
   readonly #actorIn: (sessionId: string) => Promise<Actor | undefined>;
   readonly #budgets: Budgets;
+  readonly #refusalsUnderWay = new Map<string, Promise<void>>();
   readonly #store = together((requests: Request[]) => this.#storeAll(requests));
   readonly #end = together<Ending>(async (endings) => void (await updateOutcomes(this.#parts.db, endings)));
   readonly #countRefusal = together<string>(async (ids) => void (await this.#countRefusals(ids)));
@@ -140,9 +141,7 @@ export class CallRecord {
   async refuse(asked: NewCall, { code }: Pick<TollgateError, 'code'>): Promise<string> {
     const call: NewCall = { ...asked, row: { ...asked.row, outcome: 'refused', code } };
     const id = this.#budgets.rowForRefusal(call.row);
-    const storing = this.#storeOrRetry(async () =>
-      id === call.row.id ? this.#store({ calls: await this.#withActor([call]) }) : this.#countRefusal(id),
-    );
+    const storing = id === call.row.id ? this.#storeRefusal(call) : this.#addToRefusal(id);
     // The caller has just waited for the database in vain, and must not do so twice.
     if (code !== 'database_unavailable') await storing;
     return id;
@@ -158,6 +157,19 @@ export class CallRecord {
       (call) => this.refuse(call, refusal),
       (err) => void this.#parts.log.error({ err }, 'could not record a refused tool call'),
     );
+  }
+
+  #storeRefusal(call: NewCall): Promise<void> {
+    const { id } = call.row;
+    const storing = this.#storeOrRetry(async () => this.#store({ calls: await this.#withActor([call]) }));
+    this.#refusalsUnderWay.set(id, storing);
+    return storing.finally(() => this.#refusalsUnderWay.delete(id));
+  }
+
+  /** It is not tried again, since a flood during an outage would pile up in memory. */
+  async #addToRefusal(id: string): Promise<void> {
+    await this.#refusalsUnderWay.get(id);
+    await this.#countRefusal(id).catch((err) => this.#parts.log.debug({ err }, 'could not count a refused tool call'));
   }
 
   async #withActor(calls: NewCall[]): Promise<NewCall[]> {

@@ -44,6 +44,8 @@ export interface ToolCall {
    * this so as not to keep a large reply in memory while it waits for its other calls.
    */
   shrink?: ((result: ToolResult) => Promise<ToolData>) | undefined;
+  /** For a tool that gives an app's refusal as its result: the refusal, once there is one. It goes on record. */
+  refusalByApp?: (() => TollgateError | undefined) | undefined;
   /** Gets the scrubbed reports of a tool that runs on an MCP server. */
   progress?: CallProgress | undefined;
 }

@@ -252,6 +252,6 @@ async function sendAndRecord(
   const ms = Math.round(performance.now() - startedAt);
   const caller = { workspace: session.workspaceId, tool_session: session.id || undefined };
   log.info({ tool: tool.slug, ...caller, error: error?.code, ms }, 'tool call');
-  await callRecord.end({ id, ...endingOf(call, error, ms) });
+  await callRecord.end({ id, ...endingOf(call, error ?? asked.refusalByApp?.(), ms) });
   return outcome;
 }

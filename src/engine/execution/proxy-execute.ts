@@ -51,12 +51,12 @@ export async function proxyExecute(
   } catch (error) {
     throw await refuseProxied(parts, session, slug, request, error);
   }
-  const tool = proxyTool(toolkit, request, parts.limits);
-  return executeOrThrow(parts, session, {
-    tool: { toolkit, tool },
-    arguments: request,
-    account: request.account,
+  let refusal: AppRefusal | undefined;
+  const tool = proxyTool(toolkit, request, parts.limits, (error) => {
+    refusal = error;
   });
+  const call = { tool: { toolkit, tool }, arguments: request, account: request.account };
+  return executeOrThrow(parts, session, { ...call, refusalByApp: () => refusal });
 }
 
 /** Puts a request that does not get as far as the door on record, and gives the error to answer with. */
@@ -81,7 +81,7 @@ function whyNotProxied({ filters, options }: ToolSession, toolkit: Toolkit): str
   return undefined;
 }
 
-function proxyTool(toolkit: Toolkit, request: ProxyRequest, limits: Limits): Tool {
+function proxyTool(toolkit: Toolkit, request: ProxyRequest, limits: Limits, onRefusal?: (refusal: AppRefusal) => void): Tool {
   return {
     slug: `${toolkit.slug.toUpperCase()}_PROXY_EXECUTE`,
     description: `Any request to ${toolkit.name}`,
@@ -94,8 +94,9 @@ function proxyTool(toolkit: Toolkit, request: ProxyRequest, limits: Limits): Too
     outputSchema: () => ({ type: 'object' }),
     prepare: () => async (app) => {
       const reply = await app(appRequestOf(request)).catch((error) => {
-        if (error instanceof AppRefusal) return error.reply;
-        throw error;
+        if (!(error instanceof AppRefusal)) throw error;
+        onRefusal?.(error);
+        return error.reply;
       });
       return present(reply, limits);
     },

@@ -121,7 +121,7 @@ export class ToolSessions {
     return this.get(user, id);
   }
 
-  /** For a call outside any tool session: no filter, no meter, and nothing stored. */
+  /** For a call outside any tool session: no filter, no meter, and no stored session. */
   async unfiltered(user: User): Promise<ToolSession> {
     return {
       id: '',
