@@ -48,7 +48,10 @@ const app = spawn(process.execPath, [join(import.meta.dirname, 'tools/app.ts'), 
 });
 await untilServing(appUrl, app);
 const executor = await startExecutor(appUrl, TOKEN);
-const config = { toolkits: { github: { base_url: appUrl, pace: 1e6 } }, limits: { requests_per_minute: 1e9 } };
+const config = {
+  toolkits: { github: { base_url: appUrl, pace: 1e6 } },
+  limits: { requests_per_minute: 1e9 },
+};
 const server = await serve({ config });
 
 try {

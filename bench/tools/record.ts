@@ -11,7 +11,12 @@ const TOOLS = {
   read: { tool_slug: 'GITHUB_GET_THE_AUTHENTICATED_USER', arguments: {} },
   write: {
     tool_slug: 'GITHUB_CREATE_AN_ISSUE',
-    arguments: { owner: 'acme', repo: 'shop', title: 'The cart is empty', body: 'It lost my items. '.repeat(30) },
+    arguments: {
+      owner: 'acme',
+      repo: 'shop',
+      title: 'The cart is empty',
+      body: 'It lost my items. '.repeat(30),
+    },
     fields: ['login'],
   },
 };
@@ -37,13 +42,17 @@ export async function measureRecord({ config, token, millisecondsOf }) {
       await timesOf(WARM_UP_CALLS);
       const before = servers.map(processorMsOf);
       const [recorded, bare] = (await timesOf(CALLS)).map(median);
-      const [usedWith, usedWithout] = servers.map((server, at) => (processorMsOf(server) - before[at]) / CALLS);
+      const [usedWith, usedWithout] = servers.map(
+        (server, at) => (processorMsOf(server) - before[at]) / CALLS,
+      );
       figure(`A ${name} with the record`, recorded, 'ms');
       figure(`A ${name} without it`, bare, 'ms');
       figure(`The server's processor time for a ${name}, with over without`, usedWith / usedWithout);
       target(`A ${name}'s time with the record, over without`, recorded / bare, { atMost: 1.2 });
     }
-    const [kept, none] = await Promise.all(servers.map((server) => server.call('GET', '/v1/tool_calls?limit=1')));
+    const [kept, none] = await Promise.all(
+      servers.map((server) => server.call('GET', '/v1/tool_calls?limit=1')),
+    );
     assert.equal(kept.data[0]?.outcome, 'succeeded', 'Calls were not recorded');
     assert.equal(none.data.length, 0, 'The record was not taken out');
   } finally {
@@ -53,6 +62,8 @@ export async function measureRecord({ config, token, millisecondsOf }) {
 
 function processorMsOf({ pid }) {
   const threads = readdirSync(`/proc/${pid}/task`);
-  const nanoseconds = threads.map((id) => Number.parseInt(readFileSync(`/proc/${pid}/task/${id}/schedstat`, 'utf8'), 10));
+  const nanoseconds = threads.map((id) =>
+    Number.parseInt(readFileSync(`/proc/${pid}/task/${id}/schedstat`, 'utf8'), 10),
+  );
   return nanoseconds.reduce((sum, each) => sum + each) / 1e6;
 }

@@ -119,7 +119,10 @@ export async function startLoad(serving, provider) {
     // No meter counts these, so they are stored by a write of their own.
     keep('direct', 10, async (api, _random, owner) => {
       const { tool_slug, ...call } = readOf(owner);
-      const { error } = await api.post(`${ENGINE}/tools/execute/${tool_slug}`, { ...call, user_id: workspace.id });
+      const { error } = await api.post(`${ENGINE}/tools/execute/${tool_slug}`, {
+        ...call,
+        user_id: workspace.id,
+      });
       if (error) throw new Error(error);
     }),
     keep('runs', 50, async (api, random) => {

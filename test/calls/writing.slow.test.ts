@@ -37,27 +37,48 @@ test('a call is on record before it is sent, with who made it, how it ended and 
   const recordOf = async (call) => tollgate.get(`/v1/tool_calls/${(await direct(call)).log_id}`);
 
   github.requests.length = 0;
-  const first = await recordOf(issue('First', { owner: 'Mona', body: `${GITHUB_TOKEN} ${SECRET} ${'x'.repeat(2000)}` }));
+  const first = await recordOf(
+    issue('First', { owner: 'Mona', body: `${GITHUB_TOKEN} ${SECRET} ${'x'.repeat(2000)}` }),
+  );
   expect(whileSent).toEqual([`api ${CREATE} unknown`]);
   expect(github.requests).toHaveLength(1);
   expect(first).toMatchObject({
-    ...{ toolkit: 'github', is_write: true, outcome: 'succeeded', code: null, duration_ms: expect.any(Number) },
+    ...{
+      toolkit: 'github',
+      is_write: true,
+      outcome: 'succeeded',
+      code: null,
+      duration_ms: expect.any(Number),
+    },
     ...{ account_id: account.account_id, person_id: ada.id, user_id, session_id: null },
     targets: [{ kind: 'repositories', name: 'mona/shop' }],
-    arguments: { title: 'First', body: expect.stringMatching(/^\[redacted\] \[redacted\] x+\[cut: \d+ more/i) },
+    arguments: {
+      title: 'First',
+      body: expect.stringMatching(/^\[redacted\] \[redacted\] x+\[cut: \d+ more/i),
+    },
     arguments_cut: true,
   });
-  const mail = { recipient_email: 'Grace <Grace@Private.example>', bcc: ['b@private.example'], subject: 'Hi', body: 'Hi' };
+  const mail = {
+    recipient_email: 'Grace <Grace@Private.example>',
+    bcc: ['b@private.example'],
+    subject: 'Hi',
+    body: 'Hi',
+  };
   expect((await recordOf({ tool_slug: 'GMAIL_SEND_EMAIL', arguments: mail })).targets).toEqual([
     { kind: 'emails', name: 'grace@private.example' },
     { kind: 'emails', name: 'b@private.example' },
   ]);
   expect(await recordOf(issue('Lost'))).toMatchObject({ outcome: 'unknown', code: 'upstream_unreachable' });
-  expect(await recordOf(issue('No', { repo: 'gone' }))).toMatchObject({ outcome: 'failed', code: 'app_error' });
+  expect(await recordOf(issue('No', { repo: 'gone' }))).toMatchObject({
+    outcome: 'failed',
+    code: 'app_error',
+  });
   await direct({ tool_slug: `NO_${SECRET}`, arguments: { note: SECRET } });
   const exact = `{"user_id":"${user_id}","arguments":{"made_up":12345678901234567890}}`;
   const { log_id } = await ada.post(`${ENGINE}/tools/execute/${CREATE}`, exact);
-  const stored = await fetch(`${tollgate.url}/v1/tool_calls/${log_id}`, { headers: { 'x-api-key': tollgate.key } });
+  const stored = await fetch(`${tollgate.url}/v1/tool_calls/${log_id}`, {
+    headers: { 'x-api-key': tollgate.key },
+  });
   expect(await stored.text()).toContain('"made_up":12345678901234567890');
   const proxied = { connected_account_id: account.account_id, method: 'POST', body: { title: 'Raw' } };
   for (const endpoint of ['/repos/mona/shop/issues', '/graphql'])
@@ -97,9 +118,9 @@ test('a call is on record before it is sent, with who made it, how it ended and 
       'sandbox GITHUB_GET_A_REPOSITORY succeeded',
       'sandbox GITHUB_GET_A_REPOSITORY refused tool_call_cap',
     ]);
-  expect((await recordedCalls(tollgate, inSession)).map((call) => [call.person_id, call.approval_id])).toEqual(
-    [null, approval.id, approval.id, null, null].map((id) => [ada.id, id]),
-  );
+  expect(
+    (await recordedCalls(tollgate, inSession)).map((call) => [call.person_id, call.approval_id]),
+  ).toEqual([null, approval.id, approval.id, null, null].map((id) => [ada.id, id]));
 
   // A flood of refusals is counted, and hides neither another kind of refusal nor a call that was sent.
   const { session_id } = await tollgate.post(`${ENGINE}/tool_router/session`, { user_id });
@@ -120,7 +141,9 @@ test('a call is on record before it is sent, with who made it, how it ended and 
   // Nothing private is readable, a new master key finds the same calls, and the arguments go before the rows.
   await tollgate.close();
   const { dataDir } = tollgate;
-  expect(storedBytes(dataDir) + dumpOf(dataDir)).not.toMatch(/private\.example|mona\/shop|Held|value-of-a-stored/i);
+  expect(storedBytes(dataDir) + dumpOf(dataDir)).not.toMatch(
+    /private\.example|mona\/shop|Held|value-of-a-stored/i,
+  );
   await rotateMasterKey(dataDir, databaseVariables(dataDir));
   const later = await startTollgate({ dataDir, clock });
   const toGrace = () => recordedCalls(later, { target: 'GRACE@private.example' });
@@ -135,7 +158,11 @@ test('a call is on record before it is sent, with who made it, how it ended and 
 test("the calls to an environment's own MCP server are on record, until the session has no room left", async () => {
   const host = await startHost('mcp.example', ({ body }, response) => {
     if (body.includes('hang_up')) return response.destroy();
-    const answers = JSON.parse(body).map(({ id, params }) => ({ jsonrpc: '2.0', id, result: { isError: params.name === 'fail' } }));
+    const answers = JSON.parse(body).map(({ id, params }) => ({
+      jsonrpc: '2.0',
+      id,
+      result: { isError: params.name === 'fail' },
+    }));
     response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answers.reverse()));
   });
   const tollgate = await startTollgate({ hosts: [host], config: { limits: { audit_bytes: 100_000 } } });
@@ -151,7 +178,9 @@ test("the calls to an environment's own MCP server are on record, until the sess
   await session.sh(requests.map(post).join(';'));
 
   expect(host.requests).toHaveLength(4);
-  expect((await recordedLines(tollgate, { target: 'acme/shop' })).filter((line) => !line.includes('fill'))).toEqual([
+  expect(
+    (await recordedLines(tollgate, { target: 'acme/shop' })).filter((line) => !line.includes('fill')),
+  ).toEqual([
     'mcp_server mcp__docs__edit succeeded',
     'mcp_server mcp__docs__fail failed app_error',
     'mcp_server mcp__docs__delete refused mcp_tool_denied',

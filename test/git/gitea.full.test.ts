@@ -268,7 +268,10 @@ test("a pull request has the agent's work alone, and is updated without losing a
   shop.fetch(`tollgate/${plain.id}`);
   expect(shop.git('diff', '--name-status', 'main', 'FETCH_HEAD')).toBe('A\tdir\nR100\tdir/file\tmoved/file');
   expect(await recordedLines(tollgate, { target: 'mona/shop' })).toEqual(
-    ['OPEN', 'UPDATE', 'OPEN'].flatMap((verb) => ['git GIT_PUSH succeeded', `git GIT_${verb}_PULL_REQUEST succeeded`]),
+    ['OPEN', 'UPDATE', 'OPEN'].flatMap((verb) => [
+      'git GIT_PUSH succeeded',
+      `git GIT_${verb}_PULL_REQUEST succeeded`,
+    ]),
   );
 });
 

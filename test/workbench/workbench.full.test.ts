@@ -1,4 +1,3 @@
-import { recordedLines } from '../support/recorded-calls.ts';
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,6 +6,7 @@ import { GITHUB_TOKEN, REPO, startHost } from '../support/hosts.ts';
 import { connectMcp, SESSIONS } from '../support/mcp.ts';
 import composioSdk from '../support/programs/composio-sdk.ts';
 import { python as installPython } from '../support/programs/debian.ts';
+import { recordedLines } from '../support/recorded-calls.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { manualClock, sandboxesOf, startTollgate, startWithGitHub } from '../support/server.ts';
 
@@ -194,7 +194,9 @@ describe('helpers', () => {
     expect(data.stdout.match(/^sent$/gm)).toHaveLength(20);
     expect(data.stdout).toContain('reached its cap of 20');
     expect(github.requests).toHaveLength(20);
-    expect(await recordedLines(tollgate, { outcome: 'succeeded' })).toEqual(Array(20).fill(expect.stringMatching(/^workbench GITHUB_/)));
+    expect(await recordedLines(tollgate, { outcome: 'succeeded' })).toEqual(
+      Array(20).fill(expect.stringMatching(/^workbench GITHUB_/)),
+    );
     expect(await session.get()).toMatchObject({
       status: 'paused',
       failure_code: 'tool_call_cap',

@@ -10,7 +10,11 @@ test.each([
   ['gitlab', { id: 'acme/web/shop' }, ['acme/web/shop']],
   ['gitlab', { endpoint: '/projects/acme%2fshop/issues' }, ['acme/shop']],
   ['slack', { channel: '#General', text: 'Write to ada@example.com' }, ['#general']],
-  ['mail', { to: ['Ada <ADA@example.com>, b@example.com'], bcc: 'c@example.com' }, ['ada@example.com', 'b@example.com', 'c@example.com']],
+  [
+    'mail',
+    { to: ['Ada <ADA@example.com>, b@example.com'], bcc: 'c@example.com' },
+    ['ada@example.com', 'b@example.com', 'c@example.com'],
+  ],
   ['gitlab', { id: 42 }, []],
   ['github', { query: 'mutation { addStar(input: {starrableId: "R_1"}) { clientMutationId } }' }, []],
 ])('%s: %j names %j, and with no name its targets are unknown', (toolkit, args, names) => {

@@ -169,7 +169,9 @@ export class CallRecord {
   /** It is not tried again, since a flood during an outage would pile up in memory. */
   async #addToRefusal(id: string): Promise<void> {
     await this.#refusalsUnderWay.get(id);
-    await this.#countRefusal(id).catch((err) => this.#parts.log.debug({ err }, 'could not count a refused tool call'));
+    await this.#countRefusal(id).catch((err) =>
+      this.#parts.log.debug({ err }, 'could not count a refused tool call'),
+    );
   }
 
   async #withActor(calls: NewCall[]): Promise<NewCall[]> {

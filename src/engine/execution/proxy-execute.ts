@@ -81,7 +81,12 @@ function whyNotProxied({ filters, options }: ToolSession, toolkit: Toolkit): str
   return undefined;
 }
 
-function proxyTool(toolkit: Toolkit, request: ProxyRequest, limits: Limits, onRefusal?: (refusal: AppRefusal) => void): Tool {
+function proxyTool(
+  toolkit: Toolkit,
+  request: ProxyRequest,
+  limits: Limits,
+  onRefusal?: (refusal: AppRefusal) => void,
+): Tool {
   return {
     slug: `${toolkit.slug.toUpperCase()}_PROXY_EXECUTE`,
     description: `Any request to ${toolkit.name}`,
