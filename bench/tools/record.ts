@@ -5,7 +5,7 @@ import { figure, median, target } from '../support/report.ts';
 import { serve } from '../support/server.ts';
 import { newToolSession } from '../support/session.ts';
 
-const WARM_UP_CALLS = 3000;
+const WARM_UP_CALLS = 1500;
 const CALLS = 3000;
 const TOOLS = {
   read: { tool_slug: 'GITHUB_GET_THE_AUTHENTICATED_USER', arguments: {} },

@@ -89,9 +89,12 @@ describe('a session', () => {
       manageConnections: { waitForConnections: true },
     });
     const session = await composio.sessions.use(sessionId);
-    expect(await session.execute(WHO_AM_I)).toMatchObject({
-      error: null,
-      data: { login: 'mona', node_id: expect.any(String) },
+    const execution = await session.execute(WHO_AM_I);
+    expect(execution).toMatchObject({ error: null, data: { login: 'mona', node_id: expect.any(String) } });
+    expect(await composio.logs.get(execution.logId)).toMatchObject({
+      status: 'success',
+      metadata: { tool: { slug: WHO_AM_I }, user_id: 'ada' },
+      context: { sessionId },
     });
     expect(await session.proxyExecute({ toolkit: 'github', endpoint: '/user', method: 'GET' })).toMatchObject(
       { status: 200, data: { login: 'mona' } },

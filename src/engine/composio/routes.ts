@@ -5,6 +5,7 @@ import type { Route } from '../../tenancy/route.ts';
 import type { MetaToolParts } from '../meta-tools/meta-tool.ts';
 import { accountRoutes } from './accounts.ts';
 import { authConfigRoutes } from './auth-configs.ts';
+import { logRoute } from './logs.ts';
 import { sessionToolRoutes } from './session-tools.ts';
 import { sessionRoutes } from './sessions.ts';
 import { toolkitRoutes } from './toolkits.ts';
@@ -53,6 +54,7 @@ export function composioRoutes(parts: ComposioRouteParts) {
     ...typeRoutes(parts),
     ...instanceRoutes(parts),
     ...subscriptionRoutes(parts),
+    logRoute(parts),
     noRealtime,
   ]);
   return [...routes, streamRoute(parts)];
