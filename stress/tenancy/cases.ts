@@ -33,6 +33,7 @@ export const PARAMETERS = {
   'session/{id}': '<toolSession>',
   'sessions/{id}': '<session>',
   'skills/{id}': '<skill>',
+  'tool_execution/{id}': '<toolCall>',
   'tool_router/{id}': '<toolSession>',
   'tool_calls/{id}': '<toolCall>',
   'toolkits/{slug}': '<toolkit>',

@@ -38,7 +38,7 @@ test('a call is on record before it is sent, with who made it, how it ended and 
 
   github.requests.length = 0;
   const first = await recordOf(
-    issue('First', { owner: 'Mona', body: `${GITHUB_TOKEN} ${SECRET} ${'x'.repeat(2000)}` }),
+    issue('First', { body: `${GITHUB_TOKEN} ${SECRET} ${'x'.repeat(2000)}` }),
   );
   expect(whileSent).toEqual([`api ${CREATE} unknown`]);
   expect(github.requests).toHaveLength(1);
@@ -54,7 +54,7 @@ test('a call is on record before it is sent, with who made it, how it ended and 
     targets: [{ kind: 'repositories', name: 'mona/shop' }],
     arguments: {
       title: 'First',
-      body: expect.stringMatching(/^\[redacted\] \[redacted\] x+\[cut: \d+ more/i),
+      body: expect.stringMatching(/^REDACTED REDACTED x+\[cut: \d+ more/),
     },
     arguments_cut: true,
   });
@@ -141,9 +141,8 @@ test('a call is on record before it is sent, with who made it, how it ended and 
   // Nothing private is readable, a new master key finds the same calls, and the arguments go before the rows.
   await tollgate.close();
   const { dataDir } = tollgate;
-  expect(storedBytes(dataDir) + dumpOf(dataDir)).not.toMatch(
-    /private\.example|mona\/shop|Held|value-of-a-stored/i,
-  );
+  const readable = /private\.example|mona\/shop|"title"|value-of-a-stored/gi;
+  expect((storedBytes(dataDir) + dumpOf(dataDir)).match(readable)).toBeNull();
   await rotateMasterKey(dataDir, databaseVariables(dataDir));
   const later = await startTollgate({ dataDir, clock });
   const toGrace = () => recordedCalls(later, { target: 'GRACE@private.example' });

@@ -49,7 +49,8 @@ export function logRoute({ db, cipher }: Parts<'db' | 'cipher'>) {
         },
         metrics: { duration_ms },
         parent: null,
-        timings: duration_ms === null ? undefined : { start_time: created_at, end_time: created_at + duration_ms },
+        timings:
+          duration_ms === null ? undefined : { start_time: created_at, end_time: created_at + duration_ms },
         context: { session_id: call.tool_session_id ?? undefined },
         source: {},
         data: { arguments: argumentsOf(cipher, call)?.arguments },
