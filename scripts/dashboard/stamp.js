@@ -17,6 +17,7 @@ export const SHARED_FILES = [
   'client/calls.ts',
   'client/dependent-headings.ts',
   'client/environment-template.ts',
+  'client/history-text.ts',
   'client/import-words.ts',
   'client/open-server.ts',
   'client/times.ts',
