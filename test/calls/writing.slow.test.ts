@@ -141,7 +141,7 @@ test('a call is on record before it is sent, with who made it, how it ended and 
   // Nothing private is readable, a new master key finds the same calls, and the arguments go before the rows.
   await tollgate.close();
   const { dataDir } = tollgate;
-  const readable = /private\.example|mona\/shop|"title"|value-of-a-stored/gi;
+  const readable = /private\.example|mona\/shop|x{50}|value-of-a-stored/gi;
   expect((storedBytes(dataDir) + dumpOf(dataDir)).match(readable)).toBeNull();
   await rotateMasterKey(dataDir, databaseVariables(dataDir));
   const later = await startTollgate({ dataDir, clock });
