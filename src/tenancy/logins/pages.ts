@@ -51,9 +51,9 @@ export function loginPages(parts: LoginPageParts) {
 }
 
 async function questionView(
-  { db }: Parts<'db'>,
+  { db, publicUrl }: Parts<'db' | 'publicUrl'>,
   { csrfField }: Browser,
-  { code }: Login,
+  { id, code }: Login,
   { workspaceId, personId, keyId, kind }: Caller,
 ): Promise<View> {
   const email = (await emailsOf(db, [personId])).get(personId);
@@ -65,7 +65,8 @@ async function questionView(
       ${csrfField}<input type="hidden" name="key" value="${keyId}">
       <button name="answer" value="approve">Yes, I ran tollgate login</button>
       <button name="answer" value="refuse" class="plain">Refuse</button>
-    </form>`;
+    </form>
+    <p class="aside"><a href="${publicUrl}/sign-in?next=/login/${id}">Sign in to another workspace first</a></p>`;
   return { title: 'Let your command line in', content };
 }
 

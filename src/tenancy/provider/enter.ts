@@ -8,6 +8,7 @@ import { withdrawInvitation } from '../people/invitations.ts';
 import { addPerson, addPersonToHistory, admitPerson, getPerson, renamePerson } from '../people/people.ts';
 import { setRole } from '../people/role.ts';
 import type { PersonRow } from '../people/rows.ts';
+import { revokeKeysWhere } from '../revoke.ts';
 import type { Identity } from './claims.ts';
 import { type Place, placesOf } from './places.ts';
 import { verdictOn } from './rules.ts';
@@ -26,7 +27,7 @@ export async function enter(
     // Two tabs must not both add the person, nor two accounts both claim one address.
     await lock(trx, 'signing in through the provider');
     const { places, refusals } = await placesOf(trx, identity, await verdictOn(trx, settings, identity));
-    for (const { lapsedId } of refusals) if (lapsedId) await endSignInsOf(trx, lapsedId);
+    for (const { lapsed } of refusals) if (lapsed) await turnAway(trx, settings, lapsed, parts.clock.now());
 
     const isWanted = ({ workspaceId }: Place): boolean => workspaceId === (wantedWorkspaceId ?? workspaceId);
     const [place, ...others] = places.filter(isWanted);
@@ -74,6 +75,18 @@ async function takePlace(
   return admitPerson(trx, person, now);
 }
 
+/** Their own keys and personal accounts stay, since a mistake in the provider's settings looks the same from here. */
+async function turnAway(
+  trx: Database,
+  settings: SignInSettings,
+  lapsed: PersonRow,
+  now: number,
+): Promise<void> {
+  const person = await getPerson(trx, lapsed.workspace_id, lapsed.id);
+  if (settings.admin_groups.length > 0) await setRole(trx, person, 'member', now);
+  await endSignInsOf(trx, person.id);
+}
+
 /** The person has a new address at the provider. They keep the old one here if someone else has the new one. */
 async function followAddress(trx: Database, person: PersonRow, email: string, now: number): Promise<void> {
   const { id, workspace_id } = person;
@@ -100,6 +113,8 @@ async function distrustEarlierKeys(trx: Database, personId: string): Promise<voi
 }
 
 /** Ends what signing in again brings back: browsers, logins and connected clients. */
-async function endSignInsOf(trx: Database, personId: string): Promise<void> {
-  await trx.deleteFrom('api_keys').where('person_id', '=', personId).where('origin', '!=', 'made').execute();
+async function endSignInsOf(trx: Database, person_id: string): Promise<void> {
+  await revokeKeysWhere(trx, { person_id, origin: 'sign_in' });
+  await revokeKeysWhere(trx, { person_id, origin: 'login' });
+  await revokeKeysWhere(trx, { person_id, kind: 'mcp_client' });
 }

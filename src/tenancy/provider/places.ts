@@ -15,7 +15,7 @@ interface Refusal {
   workspaceId: string;
   reason: string;
   /** Set for a person who used to qualify, and no longer does. */
-  lapsedId?: string;
+  lapsed?: PersonRow;
 }
 
 type Known = PersonRow & { subject: string | null; has_qualified: 0 | 1 | null };
@@ -77,7 +77,7 @@ function decide(
     return {
       workspaceId,
       reason: `${refusal} Ask whoever runs the provider for access.`,
-      lapsedId: person.id,
+      lapsed: person,
     };
   }
   return { workspaceId, person: { ...person, isTied: person.subject !== null }, ...ruled };

@@ -56,6 +56,20 @@ test('domains and groups decide who gets in and as what, at each sign-in', async
   expect(await outcomeFor(tollgate, 'bob')).toBe('/healthz');
   await tollgate.post('/v1/people', { email: 'eve@notexample.com', role: 'member' });
   expect(await outcomeFor(tollgate, 'eve')).toBe('/healthz');
+
+  people.grace = { groups: ['admins'] };
+  await outcomeFor(tollgate, 'grace');
+  const { key } = await tollgate.post('/v1/api_keys', {
+    name: 'a',
+    kind: 'admin',
+    person_id: 'grace@example.com',
+  });
+  people.grace.groups = [];
+  expect(await outcomeFor(tollgate, 'grace')).toContain('names no group');
+  expect((await tollgate.as(key).get('/v1/me')).key.kind).toBe('member');
+
+  const leak = { name: 'a', harness: 'command', command: ['echo', SIGN_IN_SECRET] };
+  await expect(tollgate.post('/v1/environments', leak)).rejects.toThrow("the server's SIGN_IN_SECRET");
   expect(tollgate.logs.join('')).not.toContain(SIGN_IN_SECRET);
 });
 
