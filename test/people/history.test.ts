@@ -67,5 +67,5 @@ test('the history says who changed what, holds no credential, and is pruned if t
   );
 
   clock.advance(25 * 60 * 60 * 1000);
-  await expect.poll(history).toEqual([]);
+  await expect.poll(() => history()).toEqual([]);
 });
