@@ -52,13 +52,12 @@ async function printHttpConfig(client: Tollgate, options: HttpOptions): Promise<
   if (environment === undefined) return printWithKey(await newToolSession(client, options), options);
   const { url, settings } = await toolsOfEnvironment(client, environment);
   const { accounts, ...saved } = settings;
-  // These forms are documented to print a key, which only an admin can have, and only on the workspace's accounts.
-  const isKeyedForm = options.asCommand || ['claude-code', 'cursor', 'codex'].includes(options.client ?? '');
-  const wantsKey = isKeyedForm && options.key && accounts !== 'personal';
+  // Only an admin can have such a key, and only on the workspace's accounts.
+  const wantsKey = options.key && accounts !== 'personal';
   if (wantsKey && (await client.api.call('GET /v1/me')).key.kind !== 'member') {
     printWithKey(await newToolSession(client, options, saved), options);
     return note(
-      "It has a copy of [tools.composio] as it is now. To follow the environment's rules and cap, add --no-key.",
+      `It has a copy of [tools.composio] as it is now. To follow the environment's rules and cap, add --no-key, or paste this URL into any MCP client: ${url}`,
     );
   }
   process.stderr.write(`${url}\n\n`);

@@ -59,7 +59,7 @@ export function addAccounts(program: Command): void {
         'print a "claude mcp add" command, which keeps the key out of the project',
       ).conflicts('client'),
     )
-    .option('--no-key', "with --client: the environment's URL alone, where the client signs in")
+    .option('--no-key', "the environment's URL alone, where the client signs in")
     .addOption(
       new Option('--stdio', 'be the MCP server, for a client that only starts a program').conflicts([
         'client',
