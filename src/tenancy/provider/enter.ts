@@ -52,7 +52,7 @@ async function takePlace(
     ? await getPerson(trx, workspace_id, known.id)
     : await addPerson(trx, { workspace_id, email, name, role: ruledRole ?? 'member' }, now);
   if (!known?.isTied) {
-    await distrustEarlierKeys(trx, person.id);
+    await distrustEarlierKeys(trx, person.id, now);
     await withdrawInvitation(trx, person);
     const details = [`first signed in at ${issuer}`];
     await addPersonToHistory(trx, person, { action: 'changed', details, by: { personId: person.id } }, now);
@@ -84,7 +84,7 @@ async function turnAway(
 ): Promise<void> {
   const person = await getPerson(trx, lapsed.workspace_id, lapsed.id);
   if (settings.admin_groups.length > 0) await setRole(trx, person, 'member', now);
-  await endSignInsOf(trx, person.id);
+  await endSignInsOf(trx, person.id, now);
 }
 
 /** The person has a new address at the provider. They keep the old one here if someone else has the new one. */
@@ -103,8 +103,8 @@ async function followAddress(trx: Database, person: PersonRow, email: string, no
 }
 
 /** Until now the person was whoever had an invitation, and that may have been the admin who made it. */
-async function distrustEarlierKeys(trx: Database, personId: string): Promise<void> {
-  await endSignInsOf(trx, personId);
+async function distrustEarlierKeys(trx: Database, personId: string, now: number): Promise<void> {
+  await endSignInsOf(trx, personId, now);
   await trx
     .updateTable('api_keys')
     .set({ standing: 'given' })
@@ -113,8 +113,8 @@ async function distrustEarlierKeys(trx: Database, personId: string): Promise<voi
 }
 
 /** Ends what signing in again brings back: browsers, logins and connected clients. */
-async function endSignInsOf(trx: Database, person_id: string): Promise<void> {
-  await revokeKeysWhere(trx, { person_id, origin: 'sign_in' });
-  await revokeKeysWhere(trx, { person_id, origin: 'login' });
-  await revokeKeysWhere(trx, { person_id, kind: 'mcp_client' });
+async function endSignInsOf(trx: Database, person_id: string, now: number): Promise<void> {
+  await revokeKeysWhere(trx, { person_id, origin: 'sign_in' }, now);
+  await revokeKeysWhere(trx, { person_id, origin: 'login' }, now);
+  await revokeKeysWhere(trx, { person_id, kind: 'mcp_client' }, now);
 }
