@@ -92,7 +92,7 @@ export async function createKey(db: Database, request: KeyRequest, now: number):
   };
   await db.insertInto('api_keys').values(row).execute();
   // An MCP client's entry is written with its consent, which says more.
-  if (row.kind !== 'mcp_client') await addKeyToHistory(db, row, 'created', now);
+  if (row.kind !== 'mcp_client') await addKeyToHistory(db, row, 'created', now, issuer && callerOf(issuer));
   return { row, value };
 }
 

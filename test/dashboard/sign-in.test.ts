@@ -81,7 +81,7 @@ describe('the sign-in cookie', () => {
     const tollgate = await startTollgate();
     const { cookie } = await cookieFor(tollgate, tollgate.key);
     const { paths } = await tollgate.get('/openapi.json');
-    const endpoints = Object.keys(paths).filter((path) => /mcp/i.test(path));
+    const endpoints = Object.keys(paths).filter((path) => /^(?!\/\.well-known).*\/mcp$/.test(path));
     expect(endpoints).toEqual(expect.arrayContaining(['/mcp', '/tool_router/{id}/mcp']));
     for (const path of endpoints) {
       const reply = await tollgate

@@ -8,11 +8,12 @@ export async function addKeyToHistory(
   key: ApiKeyRow,
   action: HistoryNote['action'],
   now: number,
+  by?: HistoryNote['by'],
 ): Promise<void> {
   if (key.is_of_session || key.origin === 'sign_in') return;
   const person = trx.selectFrom('people').select('email').where('id', '=', key.person_id);
   const { email = 'nobody' } = (key.person_id && (await person.executeTakeFirst())) || {};
   const type = key.kind === 'mcp_client' ? 'client' : 'key';
   const details = [`kind: ${key.kind}`, `person: ${email}`];
-  await addToHistory(trx, { type, action, subject: key, details }, now);
+  await addToHistory(trx, { type, action, subject: key, details, by }, now);
 }
