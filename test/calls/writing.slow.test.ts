@@ -37,9 +37,7 @@ test('a call is on record before it is sent, with who made it, how it ended and 
   const recordOf = async (call) => tollgate.get(`/v1/tool_calls/${(await direct(call)).log_id}`);
 
   github.requests.length = 0;
-  const first = await recordOf(
-    issue('First', { body: `${GITHUB_TOKEN} ${SECRET} ${'x'.repeat(2000)}` }),
-  );
+  const first = await recordOf(issue('First', { body: `${GITHUB_TOKEN} ${SECRET} ${'x'.repeat(2000)}` }));
   expect(whileSent).toEqual([`api ${CREATE} unknown`]);
   expect(github.requests).toHaveLength(1);
   expect(first).toMatchObject({
@@ -57,6 +55,7 @@ test('a call is on record before it is sent, with who made it, how it ended and 
       body: expect.stringMatching(/^REDACTED REDACTED x+\[cut: \d+ more/),
     },
     arguments_cut: true,
+    has_unknown_target: false,
   });
   const mail = {
     recipient_email: 'Grace <Grace@Private.example>',
@@ -86,7 +85,7 @@ test('a call is on record before it is sent, with who made it, how it ended and 
   expect((await recordedCalls(tollgate)).slice(-4)).toMatchObject([
     { tool: expect.not.stringContaining(SECRET), toolkit: null, code: 'unknown_tool', duration_ms: null },
     { outcome: 'refused', code: 'invalid_arguments', account_id: account.account_id },
-    { tool: 'GITHUB_PROXY_EXECUTE', targets: [{ name: 'mona/shop' }], has_unknown_target: false },
+    { tool: 'GITHUB_PROXY_EXECUTE', targets: [{ name: 'mona/shop' }], has_unknown_target: true },
     { tool: 'GITHUB_PROXY_EXECUTE', targets: [], has_unknown_target: true, outcome: 'failed' },
   ]);
 

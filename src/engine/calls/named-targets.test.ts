@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { targetsNamedIn } from './named-targets.ts';
+import { reachOnRecord } from './named-targets.ts';
 import { listTargets } from './targets.ts';
 
 test.each([
@@ -9,7 +9,7 @@ test.each([
   ['bitbucket', { workspace: 'acme', repo_slug: 'shop' }, ['acme/shop']],
   ['gitlab', { id: 'acme/web/shop' }, ['acme/web/shop']],
   ['gitlab', { endpoint: '/projects/acme%2fshop/issues' }, ['acme/shop']],
-  ['slack', { channel: '#General', text: 'Write to ada@example.com' }, ['#general']],
+  ['slack', { channel: 'general', text: 'Write to ada@example.com' }, ['#general']],
   [
     'mail',
     { to: ['Ada <ADA@example.com>, b@example.com'], bcc: 'c@example.com' },
@@ -17,7 +17,17 @@ test.each([
   ],
   ['gitlab', { id: 42 }, []],
   ['github', { query: 'mutation { addStar(input: {starrableId: "R_1"}) { clientMutationId } }' }, []],
-])('%s: %j names %j, and with no name its targets are unknown', (toolkit, args, names) => {
-  const { targets, isWhole } = listTargets(targetsNamedIn(args, toolkit));
-  expect([targets.map(({ name }) => name), isWhole]).toEqual([names, names.length > 0]);
+])(
+  'a %s tool that declares no reach is found by what %j names, and may have gone elsewhere',
+  (toolkit, args, names) => {
+    const { targets, isWhole } = listTargets(reachOnRecord(undefined, args, toolkit));
+    expect([targets.map(({ name }) => name), isWhole]).toEqual([names, false]);
+  },
+);
+
+test('the arguments stand in for a tool that would ask the app only if they name its repository or channel', () => {
+  const isWhole = (declared, args) => listTargets(reachOnRecord(declared, args, 'app')).isWhole;
+  expect(isWhole(true, { owner: 'acme', repo: 'shop' })).toBe(true);
+  expect(isWhole(true, { thread_id: '1', cc: ['ada@example.com'] })).toBe(false);
+  expect(isWhole({ unknown: 'Raw GraphQL' }, { owner: 'acme', repo: 'shop' })).toBe(false);
 });

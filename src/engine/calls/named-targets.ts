@@ -1,6 +1,7 @@
 import { isJsonObject, type JsonObject } from '../../base/json.ts';
 import type { Reach } from '../toolkit/reach.ts';
 
+const NAMED_KINDS = ['repositories', 'channels', 'emails'] as const;
 const REPOSITORY_KEY =
   /^(repo|repository|repo_?name|full_?name|name_?with_?owner|repository_?name_?with_?owner)$/i;
 const CHANNEL_KEY = /^channel(s|_?ids?|_?name)?$/i;
@@ -14,27 +15,43 @@ const REPOSITORY_IN_PATH =
 const MAX_DEPTH = 4;
 
 /**
- * The repositories, channels and addresses that a write's arguments name, for when its tool cannot say where it goes
- * without asking the app. It goes by the usual names of arguments, so it serves to find calls, never to allow one.
+ * Where a write goes, as far as that is known without asking the app. `declared` is what its tool says, or `true` if
+ * the tool could say it only by asking the app.
  */
-export function targetsNamedIn(args: unknown, toolkit: string | null): Reach {
+export function reachOnRecord(
+  declared: Reach | true | undefined,
+  args: unknown,
+  toolkit: string | null,
+): Reach {
+  if (declared && declared !== true && !declared.unknown) return declared;
+  const named = targetsNamedIn(args, toolkit);
+  // Such a tool asks only what the repository or the channel is called now. A reply or a draft has recipients of its own.
+  if (declared === true && named.repositories.length + named.channels.length > 0) return named;
+  const known: Reach = declared === true ? {} : { ...declared };
+  for (const kind of NAMED_KINDS) known[kind] = [...(known[kind] ?? []), ...named[kind]];
+  return { ...known, unknown: 'Its arguments may not name all that it reaches.' };
+}
+
+/** It goes by the usual names of arguments, so it serves to find calls, never to allow one. */
+function targetsNamedIn(
+  args: unknown,
+  toolkit: string | null,
+): Record<(typeof NAMED_KINDS)[number], string[]> {
   const objects = objectsIn(args, MAX_DEPTH);
   const textsAt = (key: RegExp): string[] =>
     objects.flatMap((object) =>
       Object.keys(object).flatMap((name) => (key.test(name) ? texts(object[name]) : [])),
     );
-  const named = {
+  return {
     repositories: [
       ...objects.flatMap((object) => ownerAndName(object)),
       ...textsAt(REPOSITORY_KEY).filter((name) => name.includes('/')),
       ...textsAt(/^endpoint$/).flatMap(repositoryInPath),
       ...(toolkit?.startsWith('gitlab') ? objects.slice(0, 1).flatMap(gitlabProject) : []),
     ],
-    channels: textsAt(CHANNEL_KEY),
+    channels: textsAt(CHANNEL_KEY).map((name) => (/^[a-z][\w-]*$/.test(name) ? `#${name}` : name)),
     emails: textsAt(RECIPIENT_KEY).flatMap((text) => text.match(ADDRESS) ?? []),
   };
-  const isEmpty = Object.values(named).every(({ length }) => length === 0);
-  return isEmpty ? { unknown: 'Its arguments name no repository, channel or address.' } : named;
 }
 
 function objectsIn(value: unknown, depth: number): JsonObject[] {

@@ -8,7 +8,7 @@ import type { Scrubber } from '../../credentials/scrubber/scrubber.ts';
 import type { Reach } from '../toolkit/reach.ts';
 import { sealArguments } from './arguments.ts';
 import { Budgets } from './budgets.ts';
-import { targetsNamedIn } from './named-targets.ts';
+import { reachOnRecord } from './named-targets.ts';
 import type { ToolCallRow } from './rows.ts';
 import { type Ending, insertCalls, isOneStatement, type NewCall, updateOutcomes } from './statements.ts';
 import { listTargets, sealTargets, TargetDigests } from './targets.ts';
@@ -37,8 +37,8 @@ export interface Attempt {
   arguments: unknown;
   accountId?: string | undefined;
   approvalId?: string | undefined;
-  /** Where a write goes. If omitted, that is what its arguments name. */
-  reach?: Reach | undefined;
+  /** Where its tool says that a write goes, or `true` if the tool would have to ask the app. */
+  reach?: Reach | true | undefined;
   /** Must know the workspace's known values, which are looked up if it is omitted. */
   scrubber?: Scrubber | undefined;
 }
@@ -89,9 +89,7 @@ export class CallRecord {
     const { workspace_id } = origin;
     const scrubber = attempt.scrubber ?? (await knownValues.of(workspace_id));
     const args = await scrubInPieces(scrubber, attempt.arguments);
-    const reach = attempt.isWrite
-      ? (scrubber.json(attempt.reach) ?? targetsNamedIn(args, attempt.toolkit))
-      : {};
+    const reach = attempt.isWrite ? reachOnRecord(scrubber.json(attempt.reach), args, attempt.toolkit) : {};
     const { targets, isWhole } = listTargets(reach);
     const names = new Set(targets.map(({ name }) => name));
     const digests = await Promise.all(Array.from(names, (name) => this.targetDigests.of(workspace_id, name)));

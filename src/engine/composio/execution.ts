@@ -25,7 +25,7 @@ export const executionSchema = z
     log_id: z
       .string()
       .describe(
-        "The id of the call in /v1/tool_calls: of a batch's first, and empty if no app tool was called",
+        'The id of the call in /v1/tool_calls: of one call of a batch, and empty if no app tool was called',
       ),
   })
   .meta({ id: 'Execution' });

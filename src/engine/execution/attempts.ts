@@ -5,7 +5,6 @@ import { resultOfErrorStatus } from '../calls/sent-call.ts';
 import type { Ending } from '../calls/statements.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { type App, AppRefusal, OutcomeUnknown } from '../toolkit/app.ts';
-import type { Reach } from '../toolkit/reach.ts';
 import type { Tool } from '../toolkit/tool.ts';
 import { type CheckedCall, type Findings, prepare, type ToolCall } from './check-call.ts';
 
@@ -54,12 +53,12 @@ export async function attemptOf(call: ToolCall, found: Findings): Promise<Attemp
   };
 }
 
-/** Undefined if the tool would have to ask the app. The call is prepared anew, since one keeps what it has looked up. */
-async function declaredReach(tool: Tool, args: unknown): Promise<Reach | undefined> {
+/** `true` if the tool would have to ask the app. The call is prepared anew, since one keeps what it has looked up. */
+async function declaredReach(tool: Tool, args: unknown): Promise<Attempt['reach']> {
   try {
     return await prepare(tool, args).reach?.(SILENT_APP);
   } catch {
-    return undefined;
+    return true;
   }
 }
 

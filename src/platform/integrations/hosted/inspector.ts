@@ -86,13 +86,11 @@ export function hostedInspector(
 
 /** Code in Composio's workbench can run any tool, and none of that passes here. So the code itself goes on record. */
 async function recordCell(parts: InspectorParts, origin: Origin, call: Call): Promise<Decision> {
-  const reach = { unknown: "It runs in Composio's workbench." };
   const end = await admitOne(parts, origin, {
     tool: call.name,
     toolkit: 'composio',
     isWrite: true,
     arguments: call.args,
-    reach,
   });
   return withOutcomes({}, [{ id: JSON.stringify(call.id), end }]);
 }

@@ -1,7 +1,7 @@
 export const toolCalls = `
 create table tool_calls (
   id text primary key,
-  workspace_id text not null references workspaces (id),
+  workspace_id text not null,
   created_at bigint not null,
   tool text not null,
   toolkit text,
