@@ -10,7 +10,7 @@ import { scratchFolder, writeFiles } from '../support/scratch.ts';
 
 const TOML = `name = "project"
 harness = "command"
-command = ["sh", "-c", "find . -type f -not -path './.git/*' | sort > copied.txt"]
+command = ["sh", "-c", "find . -type f -not -name copied.txt -not -path './.git/*' | sort > copied.txt"]
 `;
 
 /** Someone whose machine has git and nothing else, and says that it is a Mac. Their login lies inside the project. */
@@ -60,7 +60,7 @@ test('a member signs in through the provider, logs a command line in, and works 
     expect.stringContaining(`On ${tollgate.url}, as ada@example.com`),
   ]);
   expect(readFileSync(join(user.project, 'copied.txt'), 'utf8')).toBe(
-    './copied.txt\n./environment.toml\n./state/tollgate/login/.gitignore\n',
+    './environment.toml\n./state/tollgate/login/.gitignore\n',
   );
 
   const other = await startHost(undefined, (_request, response) => response.end('{}'));
