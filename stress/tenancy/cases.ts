@@ -174,6 +174,7 @@ export const CASES = {
     { environment_id: '<environmentName>' },
     { environment: { ...ENVIRONMENT, secrets: ['<secretName>'] } },
   ),
+  'GET /sessions': queries({}, { person_id: '<personWithCall>' }),
   'DELETE /setup_results': NOBODYS,
   'PATCH /sessions/{id}': { body: { tool_call_cap: 7 } },
   'PUT /sessions/{id}/shares/{person}': { params: { person: 'everyone' }, body: {} },
@@ -365,8 +366,8 @@ export const CASES = {
   'PATCH /connected_accounts/{id}': { body: { alias: '$name' } },
   'PATCH /connected_accounts/{id}/status': onNew('account', { body: { enabled: false } }),
   'POST /connected_accounts/{id}/revoke': onNew('account'),
-  'GET /link/{token}': { params: { token: '<connectLink>' }, refusal: 401 },
-  'POST /link/{token}': { params: { token: '<connectLink>' }, body: 'scheme=OAUTH2', refusal: 401 },
+  'GET /link/{token}': { params: { token: '<connectLink>' }, refusal: [401, 403] },
+  'POST /link/{token}': { params: { token: '<connectLink>' }, body: 'scheme=OAUTH2', refusal: [401, 403] },
   'GET /connect/{toolkit}/callback': {
     params: { toolkit: 'github' },
     query: { state: '<oauthState>', code: 'a' },

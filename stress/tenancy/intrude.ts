@@ -5,7 +5,7 @@ import { THINGS } from './things.ts';
 import { newWorkspace } from './workspace.ts';
 
 /** Far from every slug of the catalog, so that no "did you mean" tells a name from its ghost. */
-const OWNER = 'jackdawquiz';
+export const OWNER = 'jackdawquiz';
 /** What changes with no request: clocks, and the note of a refused delivery, which is kept for the owner. */
 const TICKING = /"(\w*seconds|\w*poll\w*_at|position)":[^,}]+|"last_refusal":(null|\{.*?\})/g;
 
@@ -19,17 +19,32 @@ export async function tryEveryRoute(operator, { app, tokens }, isWanted = () => 
   const over = new AbortController();
   const owner = await newWorkspace(operator, OWNER, { app, signal: over.signal });
   const intruder = await newWorkspace(operator, 'trespasser', { app, signal: over.signal });
-  await furnish(owner, intruder, requests);
+  for (const kind of Object.keys(THINGS)) await Promise.all([owner.need(kind), intruder.need(kind)]);
+  await fillSlots(owner, intruder, requests);
 
+  const { firstReplies, ...findings } = await watchIntrusion(owner, tokens, requests, async () =>
+    intrude(owner, intruder, await keysOf(intruder), requests),
+  );
+  const unreached = await unreachedBy(owner, operator, requests, firstReplies);
+  over.abort();
+  return { routes, gaps, ...findings, unreached };
+}
+
+/** Adds to what `intrusion` finds the `changes` that it made to the owner's things, and each use of the owner's tokens. */
+export async function watchIntrusion(owner, tokens, requests, intrusion) {
   const before = await readEverything(owner, requests);
   tokens.length = 0;
-  const { tries, leaks, firstReplies } = await intrude(owner, intruder, requests);
+  const findings = await intrusion();
   const after = await readEverything(owner, requests);
   const changes = [
-    ...tokens.filter((token) => token.includes(OWNER)).map((token) => `The app was sent ${token}`),
+    ...tokens.filter((token) => token.includes(owner.word)).map((token) => `The app was sent ${token}`),
     ...after.filter(({ steady }, at) => steady !== before[at].steady).map(({ summary }) => summary),
   ];
+  return { ...findings, changes };
+}
 
+/** The requests that fail for the owner too, and so prove nothing. */
+export async function unreachedBy(owner, operator, requests, firstReplies) {
   const unreached = [];
   for (const request of requests) {
     const key = request.kinds.length > 0 && !request.kinds.includes('admin') ? operator.key : owner.api.key;
@@ -40,13 +55,11 @@ export async function tryEveryRoute(operator, { app, tokens }, isWanted = () => 
         : owner.marksIn(reply.text).length > 0;
     if (!isAnswered(request, reply) || !(isOwners || request.isNobodys)) unreached.push(reply.summary);
   }
-  over.abort();
-  return { routes, tries, gaps, leaks, changes, unreached };
+  return unreached;
 }
 
-/** Gives both workspaces one of everything, and each request the values of its slots in both. */
-async function furnish(owner, intruder, requests) {
-  for (const kind of Object.keys(THINGS)) await Promise.all([owner.need(kind), intruder.need(kind)]);
+/** Gives each request the values of its slots, for both sides. */
+export async function fillSlots(owner, intruder, requests) {
   for (const request of requests) {
     const slots = slotsIn([request.path, request.query, request.body]);
     const [owners, intruders] = await Promise.all([
@@ -73,23 +86,26 @@ function readEverything(owner, requests) {
   });
 }
 
-async function intrude(owner, intruder, requests) {
-  const { api } = intruder;
-  const keys = {
+/** A key of each kind. The first is tried on every route, and the others where the route takes them. */
+async function keysOf({ api, need }) {
+  return {
     admin: api.key,
     member: (await api.post('/v1/api_keys', { name: 'member', kind: 'member' })).key,
-    tool_session: (await api.post(`${ENGINE}/tool_router/session/${await intruder.need('toolSession')}/keys`))
-      .key,
+    tool_session: (await api.post(`${ENGINE}/tool_router/session/${await need('toolSession')}/keys`)).key,
   };
+}
+
+/** `isOwners` tells the slots that name a thing of the owner's alone. */
+export async function intrude(owner, intruder, keys, requests, isOwners = () => true) {
   // In any other order, a reply would show a name of the owner's that the intruder has itself stored as text.
   const turnOf = ({ method, takesTheName }) => (method === 'GET' ? 0 : takesTheName ? 2 : 1);
   const attempts = requests
     .toSorted((a, b) => turnOf(a) - turnOf(b))
     .flatMap((request) =>
       Object.keys(keys)
-        .filter((kind) => kind === 'admin' || request.kinds.includes(kind))
+        .filter((kind, at) => at === 0 || request.kinds.includes(kind))
         .flatMap((kind) =>
-          choicesOf(request.slots).map((foreign) => ({ request, key: keys[kind], foreign })),
+          choicesOf(request.slots.filter(isOwners)).map((foreign) => ({ request, key: keys[kind], foreign })),
         ),
     );
 
@@ -97,7 +113,7 @@ async function intrude(owner, intruder, requests) {
   for (const { request, key, foreign } of attempts) {
     const sendWith = (change) => {
       const taken = Object.fromEntries(foreign.map((slot) => [slot, change(request.owners[slot])]));
-      return send(intruder, key, request, { ...request.intruders, ...taken });
+      return send(intruder, key, request, { ...request.owners, ...request.intruders, ...taken });
     };
     const reply = await sendWith((value) => value);
     if (!firstReplies.has(request)) firstReplies.set(request, reply);
@@ -108,7 +124,7 @@ async function intrude(owner, intruder, requests) {
 }
 
 async function problemWith({ status, echoless, gist }, request, owner, sendGhost) {
-  if (request.refusal) return status !== request.refusal && 'Not refused';
+  if (request.refusal) return ![request.refusal].flat().includes(status) && 'Not refused';
   if (status >= 500 && !request.status?.includes(status)) return 'Fails';
   const [mark] = owner.marksIn(echoless);
   if (mark) return `Shows ${mark}`;

@@ -98,10 +98,7 @@ export const THINGS = {
   },
   async sessionWithServer({ api, name }) {
     const environment = { name, harness: 'command', command: ['cat'], keep_alive_minutes: 60 };
-    const { id } = await api.post('/v1/sessions', { environment });
-    const server = `node -e 'net.createServer((c) => c.on("error", () => {}).resume()).listen(3000, () => console.log())'`;
-    await api.post(`/v1/sessions/${id}/exec`, { command: ['bash', '-c', `read < <(${server})`] });
-    return id;
+    return startServerIn(api, await idOf(api.post('/v1/sessions', { environment })));
   },
   connection: async ({ api, need, signal }) =>
     startedId(api, `/v1/sessions/${await need('sessionWithServer')}/connections`, { port: 3000 }, signal),
@@ -283,4 +280,11 @@ async function startedId(api, path, request, signal) {
     const [, id] = /"id":"(\w+)"/.exec(text) ?? [];
     if (id) return id;
   }
+}
+
+/** Leaves a server on port 3000 of a session that keeps its sandbox. */
+export async function startServerIn(api, id) {
+  const server = `node -e 'net.createServer((c) => c.on("error", () => {}).resume()).listen(3000, () => console.log())'`;
+  await api.post(`/v1/sessions/${id}/exec`, { command: ['bash', '-c', `read < <(${server})`] });
+  return id;
 }

@@ -63,7 +63,7 @@ test('two people each open an issue as themselves, an admin sees who did, and re
   await tab.goto(link);
   await tab.locator('input[type=password]').first().fill(OTHER_GITHUB_TOKEN);
   await tab.keyboard.press('Enter');
-  await tab.getByText('hubot').waitFor();
+  await tab.getByRole('heading', { name: /connected/i }).waitFor();
   await bob.execute(issue('From a client'));
 
   const authors = async () => (await github.issues()).map(({ title, user }) => [title, user.login]).sort();

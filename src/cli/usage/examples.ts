@@ -73,7 +73,7 @@ tollgate oauth-apps create gmail --client-id 1234.apps.googleusercontent.com
 tollgate oauth-apps list
 tollgate oauth-apps update ac_... --client-id 5678.apps.googleusercontent.com
 tollgate oauth-apps delete ac_...
-tollgate mcp --environment triage
+tollgate mcp --environment triage --no-key
 tollgate mcp --environment triage --client claude-desktop
 tollgate mcp --toolkit github --toolkit linear --as-command
 tollgate mcp --client codex --read-only >> ~/.codex/config.toml
