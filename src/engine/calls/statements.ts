@@ -31,43 +31,60 @@ export function isOneStatement(calls: NewCall[]): boolean {
 }
 
 /** A call that is stored already takes the new outcome: its commit may have succeeded although the reply was lost. */
+const insertRows = forRows(
+  (values) => `insert into tool_calls (${COLUMNS}) values ${values}
+      on conflict (id) do update set outcome = excluded.outcome, code = excluded.code, batch = null`,
+);
+
+const insertTargets = forRows(
+  (values) => `insert into tool_call_targets (call_id, digest) values ${values} on conflict do nothing`,
+);
+
+/** The commit does not wait for the disk. If PostgreSQL crashes just then, the outcome stays unknown, which is true. */
+const UNSYNCED = "and (select set_config('synchronous_commit', 'off', true)) = 'off'";
+
+const updateRows = forRows(
+  (values, onPostgres) => `update tool_calls
+      set outcome = ended.column2, code = ended.column3, duration_ms = cast(ended.column4 as bigint), batch = null
+      from (values ${values}) as ended where tool_calls.id = ended.column1 ${onPostgres ? UNSYNCED : ''}`,
+);
+
 export async function insertCalls(trx: Database, calls: NewCall[]): Promise<void> {
-  await withValues(
+  await insertRows(
     trx,
     calls.map(({ row }) => COLUMNS.map((column) => row[column])),
-    (values) => `insert into tool_calls (${COLUMNS}) values ${values}
-      on conflict (id) do update set outcome = excluded.outcome, code = excluded.code, batch = null`,
   );
-  await withValues(
+  await insertTargets(
     trx,
     calls.flatMap(({ row, digests }) => digests.map((digest) => [row.id, digest])),
-    (values) => `insert into tool_call_targets (call_id, digest) values ${values} on conflict do nothing`,
   );
 }
 
 export function updateOutcomes(db: Database, endings: Ending[]): Promise<void> {
-  // The commit does not wait for the disk. If PostgreSQL crashes just then, the outcome stays unknown, which is true.
-  const unsynced = isPostgres(db) ? "and (select set_config('synchronous_commit', 'off', true)) = 'off'" : '';
-  return withValues(
+  return updateRows(
     db,
     endings.map(({ id, outcome, code, duration_ms }) => [id, outcome, code, duration_ms]),
-    (values) => `update tool_calls
-      set outcome = ended.column2, code = ended.column3, duration_ms = cast(ended.column4 as bigint), batch = null
-      from (values ${values}) as ended where tool_calls.id = ended.column1 ${unsynced}`,
   );
 }
 
-/** Runs `statement` with the placeholders of `rows`, as in `(?, ?), (?, ?)`. */
-async function withValues(
-  db: Database,
-  rows: unknown[][],
-  statement: (values: string) => string,
-): Promise<void> {
-  const isNumbered = isPostgres(db);
-  for (let from = 0; from < rows.length; from += ROWS_PER_STATEMENT) {
-    const some = rows.slice(from, from + ROWS_PER_STATEMENT);
+/** A statement for any number of rows. `textFor` gets their placeholders, as in `(?,?),(?,?)`, once for each number. */
+function forRows(
+  textFor: (values: string, onPostgres: boolean) => string,
+): (db: Database, rows: unknown[][]) => Promise<void> {
+  const queries = new Map<string, CompiledQuery>();
+  function build(rows: unknown[][], onPostgres: boolean): CompiledQuery {
     let count = 0;
-    const values = some.map((row) => `(${row.map(() => (isNumbered ? `$${++count}` : '?'))})`).join();
-    await db.executeQuery(CompiledQuery.raw(statement(values), some.flat()));
+    const values = rows.map((row) => `(${row.map(() => (onPostgres ? `$${++count}` : '?'))})`);
+    return CompiledQuery.raw(textFor(values.join(), onPostgres));
   }
+  return async (db, rows) => {
+    const onPostgres = isPostgres(db);
+    for (let from = 0; from < rows.length; from += ROWS_PER_STATEMENT) {
+      const some = rows.slice(from, from + ROWS_PER_STATEMENT);
+      const key = `${onPostgres} ${some.length}`;
+      const query = queries.get(key) ?? build(some, onPostgres);
+      queries.set(key, query);
+      await db.executeQuery({ ...query, parameters: some.flat() });
+    }
+  };
 }
