@@ -1,9 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { figure, target } from '../bench/support/report.ts';
-import { DAY, isoTime } from '../src/base/clock.ts';
+import { DAY, isoTime, systemClock } from '../src/base/clock.ts';
 import { openDatabase } from '../src/base/database/open.ts';
 import { idAt } from '../src/base/ids.ts';
+import { fileEndedCalls } from '../src/engine/calls/finding/filing.ts';
 import { DAYS, prepare, RARE_CALLS, seed } from './record/seed.ts';
 import { apiFor } from './support/api.ts';
 import { end } from './support/clean-up.ts';
@@ -75,22 +75,14 @@ async function sideOf(database, size) {
   await using db = await openDatabase(installation.dataDir, databaseUrl);
   const cast = await prepare(first, db);
   await first.stop();
+  // This only hastens the seeding: the server has a connection of its own.
+  for (const pragma of databaseUrl
+    ? []
+    : ['cache_size = -500000', 'synchronous = off', 'wal_autocheckpoint = 100000'])
+    await sql.raw(`pragma ${pragma}`).execute(db);
   await seed(db, cast, size, NOW);
-
-  const server = await installation.serve();
-  const startedAt = performance.now();
-  const unfiled = db
-    .selectFrom('tool_calls')
-    .select('id')
-    .where('batch', 'is', null)
-    .orderBy('id', 'desc')
-    .limit(1);
-  while (await unfiled.executeTakeFirst()) {
-    const [error] = installation.loggedErrors();
-    if (error) throw new Error(error);
-    await sleep(1000);
-  }
-  figure(`${size} calls were filed at`, size / ((performance.now() - startedAt) / 1000), 'a second');
+  await fileEndedCalls({ db, clock: systemClock });
+  if (!databaseUrl) await sql`pragma wal_checkpoint(truncate)`.execute(db);
   // What autovacuum would have done while the rows came.
   if (databaseUrl) {
     await db.connection().execute(async (connection) => {
@@ -98,6 +90,7 @@ async function sideOf(database, size) {
       await sql`vacuum analyze`.execute(connection);
     });
   }
+  const server = await installation.serve();
   return { server, admin: server, member: apiFor(server.url, cast.memberKey) };
 }
 
@@ -111,7 +104,7 @@ async function compare(name, send, sides) {
 
 for (const database of DATABASES) {
   console.log(`${database}: ${CALLS} and ${10 * CALLS} calls`);
-  const sides = await Promise.all([CALLS, 10 * CALLS].map((size) => sideOf(database, size)));
+  const sides = [await sideOf(database, CALLS), await sideOf(database, 10 * CALLS)];
   for (const [who, pages] of Object.entries({ admin: PAGES, member: PAGES_OF_MEMBER })) {
     for (const [query, count] of pages) {
       async function send(side) {

@@ -35,8 +35,8 @@ export async function prepare(api, db) {
 }
 
 /**
- * Stores `size` calls over 30 days, of 300 tools in 20 apps, by 50 people and 1,000 users, and leaves them for the
- * server to file. Some common values never meet: the first two people never use the second app, the second tool is never
+ * Stores `size` calls over 30 days, of 300 tools in 20 apps, by 50 people and 1,000 users.
+ * Some common values never meet: the first two people never use the second app, the second tool is never
  * refused, and the third app is only read. They have no arguments, whose decryption would add the same to both sides.
  */
 export async function seed(db, { people, targets, model }, size, now) {

@@ -6,7 +6,10 @@ import { byIndexAlone } from './by-index.ts';
 import { KIND_ID_LENGTH } from './filing.ts';
 import { allOf, anyOf, hasTerms, matches, type Search, type Term } from './search.ts';
 
-/** The ids of the newest `count` calls that match. */
+/** Each round reads this many times further into the kinds that may have more for the page. */
+const DEEPER = 4;
+
+/** The ids of the newest `count` calls that match, newest first. */
 export async function newestCallIds(db: Database, search: Search, count: number): Promise<string[]> {
   // These come first, so that a call that is filed meanwhile is found twice and never missed.
   const unfiled = await db
@@ -17,51 +20,49 @@ export async function newestCallIds(db: Database, search: Search, count: number)
     .orderBy('id', 'desc')
     .limit(count)
     .execute();
-  const found = new Set(unfiled.map(({ id }) => id));
+  let found = unfiled.map(({ id }) => id);
+  /** Once the page is full, nothing older than its last call is of use. */
+  const oldestOfUse = (): string => found[count - 1] ?? search.from;
 
-  const [leading = [undefined], ...others] = search.terms;
+  const [leading = [undefined], ...terms] = search.terms;
   await byIndexAlone(db, async (reader) => {
-    for (const term of leading)
-      for (const id of await newestFiled(reader, term, { ...search, terms: others }, count)) found.add(id);
+    for (const term of leading) {
+      let kinds: RawBuilder<unknown> = possibleKinds({ ...search, terms });
+      for (let depth = 1; ; depth = Math.min(depth * DEEPER, count)) {
+        const calls = sql`${callsOfKind(term, { ...search, terms, from: oldestOfUse() })} limit ${depth}`;
+        const read = await readKinds(reader, kinds, calls, count);
+        found = [...new Set([...found, ...read.flatMap(({ ids }) => ids)])].sort().reverse().slice(0, count);
+        const open = read.filter(({ ids }) => ids.length === depth && ids.every((id) => id > oldestOfUse()));
+        if (open.length === 0 || depth === count) break;
+        kinds = sql`id in (${sql.join(open.map(({ id }) => id))})`;
+      }
+    }
   });
-  return [...found].sort().reverse().slice(0, count);
+  return found;
 }
 
-/** At least the newest `count` filed calls that have `term` and match `search`, in no order. */
-async function newestFiled(
+/** A kind that some filter has no call of is skipped at once, however many calls the other filters find in it. */
+function possibleKinds(search: Search): RawBuilder<unknown> {
+  const hasAny = (term: Term): RawBuilder<unknown> =>
+    sql`(${callsOfKind(term, { ...search, terms: [] })} limit 1) is not null`;
+  return allOf([search.kind, ...search.terms.map((choices) => anyOf(choices.map(hasAny)))]);
+}
+
+/** What `calls` finds in each of `kinds`. Only the `count` kinds with the newest calls can have any on the page. */
+async function readKinds(
   db: Database,
-  term: Term | undefined,
-  search: Search,
+  kinds: RawBuilder<unknown>,
+  calls: RawBuilder<unknown>,
   count: number,
-): Promise<string[]> {
-  // A kind that some filter has no call of is skipped at once, however many calls the other filters find in it.
-  const hasAny = (each: Term): RawBuilder<unknown> =>
-    sql`(${callsOfKind(each, { ...search, terms: [] })} limit 1) is not null`;
-  const isPossible = allOf(search.terms.map((choices) => anyOf(choices.map(hasAny))));
-
-  const calls = callsOfKind(term, search);
-  const { rows: kinds } = await sql<{ id: string; newest: string; oldest_needed: string | null }>`
-    with heads as materialized (
-      select id, (${calls} limit 1) as newest from tool_call_kinds as kind where ${search.kind} and ${isPossible}
+): Promise<{ id: string; ids: string[] }[]> {
+  const { rows } = await sql<{ id: string; ids: string }>`
+    with found as materialized (
+      select id, (select string_agg(id, ' ') from (${calls}) as newest) as ids
+      from tool_call_kinds as kind where ${kinds}
     )
-    select id, newest, (${calls} limit 1 offset ${count - 1}) as oldest_needed
-    from (select * from heads where newest is not null order by newest desc limit ${count}) as kind
+    select id, ids from found where ids is not null order by ids desc limit ${count}
   `.execute(db);
-  if (kinds.length === 0) return [];
-
-  // Each of these has `count` calls at or above it, so nothing older is on the page.
-  const floors = [
-    kinds.length === count && kinds.map(({ newest }) => newest).sort()[0],
-    ...kinds.map((kind) => kind.oldest_needed),
-  ];
-  const from = floors.reduce<string>((highest, id) => (id && id > highest ? id : highest), search.from);
-  const { rows } = await sql<{ ids: string }>`
-    select (
-      select string_agg(id, ' ') from (${callsOfKind(term, { ...search, from })} limit ${count}) as newest
-    ) as ids
-    from tool_call_kinds as kind where id in (${sql.join(kinds.filter(({ newest }) => newest >= from).map(({ id }) => id))})
-  `.execute(db);
-  return rows.flatMap(({ ids }) => ids?.split(' ') ?? []);
+  return rows.map(({ id, ids }) => ({ id, ids: ids.split(' ') }));
 }
 
 /** A subquery for the ids of the calls of `kind`, newest first. It walks the index of `term`. */
