@@ -230,7 +230,8 @@ const rules = [
     name: 'cli-loads-the-server-only-to-serve',
     from: {
       path: folders(['cli', 'client']),
-      pathNot: '^src/cli/(local-server|member-environment|demo/demo|commands/(doctor|backup|init)|init/(survey|addresses))\\.ts',
+      pathNot:
+        '^src/cli/(local-server|member-environment|demo/demo|commands/(doctor|backup|init)|init/(survey|addresses))\\.ts',
     },
     to: { path: folders(['server']), dependencyTypesNot: ['type-only'] },
   },

@@ -55,7 +55,9 @@ test('two people each open an issue as themselves, an admin sees who did, and re
       return (await sentBack).url();
     },
   });
-  expect(JSON.stringify(await bob.execute(issue('As Ada')))).toContain('No personal GitHub account is connected');
+  expect(JSON.stringify(await bob.execute(issue('As Ada')))).toContain(
+    'No personal GitHub account is connected',
+  );
   const { data } = await bob.call('MANAGE_CONNECTIONS', { toolkits: ['github'] });
   const link = data.results.github.redirect_url;
   expect((await adasPage.goto(link)).status()).toBe(403);

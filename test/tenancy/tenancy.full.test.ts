@@ -6,7 +6,9 @@ import { setStage } from '../../stress/tenancy/stage.ts';
 import { startTollgate } from '../support/server.ts';
 
 // A new route fails this until stress/tenancy/cases.ts says how to call it.
-test("no route shows or changes another workspace's things, or another person's", { timeout: 180_000 }, async () => {
+test("no route shows or changes another workspace's things, or another person's", {
+  timeout: 180_000,
+}, async () => {
   const stage = await setStage();
   onTestFinished(stage.app.close);
   const { url, key } = await startTollgate({

@@ -1,5 +1,4 @@
 import { type Command, Option } from 'commander';
-import { SUBJECT_WORDS } from '../../client/history-text.ts';
 import { wholeNumber } from '../arguments.ts';
 import { lazy, withDataDir, withJson } from './shared.ts';
 
@@ -37,7 +36,15 @@ export function addCalls(program: Command): void {
   withJson(program, 'history', 'list who changed environments, secrets, accounts, keys and people')
     .argument('[name]', 'only the changes to the thing with this name or id')
     .addOption(
-      new Option('--type <type>', 'only the changes to such things').choices(Object.keys(SUBJECT_WORDS)),
+      new Option('--type <type>', 'only the changes to such things').choices([
+        'environment',
+        'secret',
+        'account',
+        'auth_config',
+        'key',
+        'client',
+        'person',
+      ]),
     )
     .option('--person <address>', 'only those that this person made')
     .option('--limit <count>', 'how many', wholeNumber, 50)

@@ -40,12 +40,10 @@ export function refusalAtEndpoint({ endpoint }: ToolSession, name: string): Toll
 export function appCallsIn({ limits }: Parts<'limits'>, name: string, args: unknown): ToolCall[] {
   if (!META_TOOLS.some(({ slug }) => slug === name)) return [{ tool: name, arguments: args }];
   const items = name === multiExecute.slug ? [Object(args).tools].flat().filter(isJsonObject) : [];
-  return items
-    .slice(0, limits.batch_tools)
-    .map((item) => ({
-      tool: typeof item.tool_slug === 'string' ? item.tool_slug : '',
-      arguments: item.arguments ?? {},
-    }));
+  return items.slice(0, limits.batch_tools).map((item) => ({
+    tool: typeof item.tool_slug === 'string' ? item.tool_slug : '',
+    arguments: item.arguments ?? {},
+  }));
 }
 
 /** For a call of the MCP tool `name`. If that tool is taken away while the call waits, the call is refused. */
