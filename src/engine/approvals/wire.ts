@@ -11,36 +11,34 @@ import type { ApprovalRow } from './rows.ts';
 
 export const approvalStatus = z.enum(['pending', 'approved', 'denied', 'expired']);
 
-export const approvalSchema = z
-  .object({
-    id: z.string(),
-    object: z.literal('approval'),
-    status: approvalStatus,
-    session_id: z.string().nullable(),
-    ...personFields,
-    environment_name: z.string().nullable().describe("Set if the call came to that environment's MCP URL"),
-    client_name: z.string().nullable().describe('The MCP client that called that URL'),
-    tool_session_id: z.string(),
-    tool_slug: z.string(),
-    account_id: z.string().nullable(),
-    account_name: z.string().nullable().describe('Its alias, or whose it is in the app'),
-    arguments: z.unknown().describe('Exactly as the agent sent them'),
-    outcome: z
-      .enum(['waiting', 'running', 'succeeded', 'failed', 'not_run', 'unknown'])
-      .nullable()
-      .describe('What has become of the call. Null unless it is approved'),
-    error: problemSchema.nullable().describe('Why it waits, failed or never ran'),
-    reason: z.string().nullable(),
-    decided_by: z.string().nullable().describe('The name of the key'),
-    decided_by_person_id: z.string().nullable(),
-    decided_by_email: z.string().nullable(),
-    follow_up_run_id: z.string().nullable().describe('The run that told the agent, if its own had finished'),
-    created_at: timestamp,
-    decided_at: timestamp.nullable(),
-    used_at: timestamp.nullable(),
-    expires_at: timestamp,
-  })
-  .meta({ id: 'Approval' });
+export const approvalSchema = z.object({
+  id: z.string(),
+  object: z.literal('approval'),
+  status: approvalStatus,
+  session_id: z.string().nullable(),
+  ...personFields,
+  environment_name: z.string().nullable().describe("Set if the call came to that environment's MCP URL"),
+  client_name: z.string().nullable().describe('The MCP client that called that URL'),
+  tool_session_id: z.string(),
+  tool_slug: z.string(),
+  account_id: z.string().nullable(),
+  account_name: z.string().nullable().describe('Its alias, or whose it is in the app'),
+  arguments: z.unknown().describe('Exactly as the agent sent them'),
+  outcome: z
+    .enum(['waiting', 'running', 'succeeded', 'failed', 'not_run', 'unknown'])
+    .nullable()
+    .describe('What has become of the call. Null unless it is approved'),
+  error: problemSchema.nullable().describe('Why it waits, failed or never ran'),
+  reason: z.string().nullable(),
+  decided_by: z.string().nullable().describe('The name of the key'),
+  decided_by_person_id: z.string().nullable(),
+  decided_by_email: z.string().nullable(),
+  follow_up_run_id: z.string().nullable().describe('The run that told the agent, if its own had finished'),
+  created_at: timestamp,
+  decided_at: timestamp.nullable(),
+  used_at: timestamp.nullable(),
+  expires_at: timestamp,
+});
 
 export type Approval = z.infer<typeof approvalSchema>;
 

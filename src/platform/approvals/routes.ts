@@ -17,9 +17,11 @@ import { APPROVAL_RIGHTS, approvalRightsAmong, requireApprovalRight } from './ri
 
 const DECISIONS = { approve: 'approved', deny: 'denied' } as const;
 
-const replySchema = approvalSchema.extend({
-  rights: z.array(z.enum(APPROVAL_RIGHTS)).describe('What this key may do with it, while it is pending'),
-});
+const replySchema = approvalSchema
+  .extend({
+    rights: z.array(z.enum(APPROVAL_RIGHTS)).describe('What this key may do with it, while it is pending'),
+  })
+  .meta({ id: 'Approval' });
 
 export type ApprovalWithRights = z.infer<typeof replySchema>;
 
