@@ -3,6 +3,7 @@ import { startHost } from '../support/hosts.ts';
 import { connect, runTool } from '../support/imports.ts';
 import { connectMcp } from '../support/mcp.ts';
 import { png, WAV } from '../support/pictures.ts';
+import { recordedLines } from '../support/recorded-calls.ts';
 import { startStreaming } from '../support/remote-mcp.ts';
 import { startTollgate } from '../support/server.ts';
 import { useLink, VENDOR } from '../support/vendor-mcp.ts';
@@ -152,6 +153,9 @@ describe.each(['/mcp', '/sse'])('at %s', (path) => {
     await expect.poll(() => live.cancelled).toHaveLength(1);
 
     expect((await runTool(tollgate, 'LIVE_DROPPED')).error).toMatch(/broke off.*may have run/);
+    expect(await recordedLines(tollgate, { tool: 'LIVE_DROPPED' })).toEqual([
+      'api LIVE_DROPPED unknown app_error',
+    ]);
     expect((await runTool(tollgate, 'LIVE_FLOOD')).error).toContain('limits.app_reply_bytes');
     expect((await runTool(tollgate, 'LIVE_QUICK')).data).toEqual({ text: 'Done' });
     await tollgate.close();

@@ -152,6 +152,11 @@ test("another workspace's ids are 404 on every route, and its lists are empty", 
   const { environment_id, tool_session_id } = await session.get();
   const { auth_config } = await tollgate.get(`/api/v3/connected_accounts/${account.account_id}`);
   const ids = {
+    '/logs': (
+      await tollgate.post('/api/v3/tools/execute/GITHUB_GET_THE_AUTHENTICATED_USER', {
+        connected_account_id: account.account_id,
+      })
+    ).log_id,
     '/v1/skills': (await tollgate.post('/v1/skills', SKILL)).id,
     '/connected_accounts': account.account_id,
     '/auth_configs': auth_config.id,

@@ -13,7 +13,7 @@ const DIGEST_LENGTH = 22;
 const MAX_CACHED_KEYS = 10_000;
 
 /** One name of something that a write went to, in lower case. A target with several names has an entry for each. */
-export interface CallTarget {
+interface CallTarget {
   kind: Exclude<keyof Reach, 'unknown'>;
   name: string;
 }
