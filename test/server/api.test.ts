@@ -9,7 +9,7 @@ import { manualClock, startTollgate, startWithGitHub, WITH_GITHUB } from '../sup
 const SKILL = readFileSync(new URL('../../skills/review-a-pull-request.md', import.meta.url), 'utf8');
 
 const WALKED_BY_THEIR_OWN_TESTS =
-  /^\/v1\/(approvals|mcp_clients|tool_calls|datasets|models|training_jobs|deployments|triggers|billing|(inbound_)?webhooks)|\/(logs|trigger_instances|webhook_subscriptions)/;
+  /^\/v1\/(approvals|mcp_clients|tool_calls|datasets|models|training_jobs|deployments|triggers|billing|(inbound_)?webhooks)|\/(trigger_instances|webhook_subscriptions)/;
 
 async function operationsOf(tollgate) {
   const { paths } = await tollgate.get('/openapi.json');
