@@ -229,6 +229,14 @@ test('only those who may work in a session decide its approvals, and only its ow
   });
   expect((await shared.finished({ id: decided.follow_up_run_id })).person_id).toBe(ada.id);
 
+  // Once his share is gone, no decision starts a run in Bob's name.
+  const other = await start(ada, 'workspace');
+  await ada.put(`${other.path}/shares/${bob.id}`, { access: 'work' });
+  await bob.session(other.id).run('Go');
+  await ada.delete(`${other.path}/shares/${bob.id}`);
+  expect(await statusOf(ada, 'POST', `${await newest()}/approve`)).toBe(409);
+  expect(await ada.get(await newest())).toMatchObject({ person_id: bob.id, status: 'expired' });
+
   await (await connectEnvironment(bob, 'workspace')).execute([issue]);
   expect(await statusOf(ada, 'POST', `${await newest()}/deny`)).toBe(404);
   expect((await bob.post(`${await newest()}/deny`)).person_id).toBe(bob.id);

@@ -113,6 +113,7 @@ async function startFollowUp(parts: FollowUpParts, ownerId: string, approvals: A
     const { numUpdatedRows } = await claiming
       .set({ follow_up_run_id: run.id, problem: null })
       .where('follow_up_run_id', 'is', null)
+      .where('run_id', 'is not', null)
       .executeTakeFirst();
     if (Number(numUpdatedRows) < approvals.length)
       throw new TollgateError('wrong_status', 'The agent has been told already.');

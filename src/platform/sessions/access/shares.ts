@@ -4,6 +4,7 @@ import { invalidField, TollgateError } from '../../../base/errors.ts';
 import { listOf, toList } from '../../../base/paging.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { deletedSchema, timestamp } from '../../../base/wire.ts';
+import { expireApprovals } from '../../../engine/approvals/approvals.ts';
 import { checkWatchedKeys } from '../../../tenancy/key-watch.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
 import { getPerson } from '../../../tenancy/people/people.ts';
@@ -32,14 +33,14 @@ export type Share = z.infer<typeof shareSchema>;
 
 type Grantee = { id: string; email: string | null };
 
-export function shareRoutes(parts: Parts<'db' | 'clock' | 'log' | 'sessions'>) {
+export function shareRoutes(parts: Parts<'db' | 'approvalJournal' | 'clock' | 'log' | 'sessions'>) {
   const { db, sessions } = parts;
 
   async function granteeOf({ workspaceId }: Caller, name: string): Promise<Grantee> {
     return name.toLowerCase() === EVERYONE ? { id: EVERYONE, email: null } : getPerson(db, workspaceId, name);
   }
 
-  /** Whoever loses a right by it also loses the streams, commands and run that they have going. */
+  /** Whoever loses a right by it also loses the streams, commands, run and approvals that they have going. */
   async function changeShares<Result>(
     id: string,
     write: (change: Change) => Promise<Result>,
@@ -50,6 +51,7 @@ export function shareRoutes(parts: Parts<'db' | 'clock' | 'log' | 'sessions'>) {
       return written;
     });
     await checkWatchedKeys(parts);
+    await expireApprovals(parts);
     return result;
   }
 
@@ -149,6 +151,13 @@ async function stopUnshared(change: Change): Promise<void> {
     // Only a share to work gives `stop`, and unlike `work` it outlasts an admin's hold.
     if (!(await refusalOf(trx, { kind: role, personId: id, standing: 'own' }, session, 'stop'))) continue;
     await stopWorkOf(change, id, 'unshared');
+    // A decision on a call of theirs would start another run in their name.
+    await trx
+      .updateTable('approvals')
+      .set({ expires_at: change.now, run_id: null })
+      .where((row) => row.and({ owner_id: session.id, person_id: id }))
+      .where('open_for', 'is not', null)
+      .execute();
     // Otherwise the calls of others' work would still count as theirs, and show in their activity.
     if (session.acting_person_id === id) await requestStop(change, AGENT_WORK, 'unshared');
     change.update({ sandbox_people: session.sandbox_people.replace(id, '').trim() });
