@@ -109,9 +109,9 @@ async function chooseTarget(
   if (copied) targets = [{ ...copied, folder: '.' }];
   // The agent can change the origin, so an account is used only for a repository that the environment lists.
   if (origin && listed.length === 0) {
-    targets = [
-      { access: { repository: { url: origin }, provider: providerOf({ url: origin }) }, folder: '.' },
-    ];
+    const repository = { url: origin };
+    const isPersonal = session.has_personal_accounts === 1;
+    targets = [{ access: { repository, provider: providerOf(repository), isPersonal }, folder: '.' }];
   }
   if (targets.length === 0) {
     throw failed(
