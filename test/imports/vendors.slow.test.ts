@@ -1,9 +1,11 @@
 // Runs on PostgreSQL too.
 import { errors } from 'oidc-provider';
+import { stringify } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
 import { HOUR } from '../../src/base/clock.ts';
 import { connect, runTool, toolsOf } from '../support/imports.ts';
-import { connectMcp, executeDirectly, SESSIONS } from '../support/mcp.ts';
+import { connectEnvironment, connectMcp, executeDirectly, SESSIONS } from '../support/mcp.ts';
+import { addPerson, browserOf } from '../support/people.ts';
 import { startNotes } from '../support/remote-mcp.ts';
 import { manualClock, startTollgate } from '../support/server.ts';
 import {
@@ -85,6 +87,42 @@ test("users share one registered client, and never see one another's tools", asy
   expect((await shown('')).body.description).not.toContain('zebra');
   expect((await shown('?user_id=ada')).body.description).toContain('zebra');
   expect((await shown('?user_id=bob')).status).toBe(404);
+});
+
+test("a person's own account at a vendor serves them alone, under the environment's rules", async () => {
+  const { tollgate, vendor } = await startWithVendor({ config: { limits: { approval_wait_seconds: 0 } } });
+  vendor.script.toolsOf = () => [SEARCH_PAGES, { name: 'wipe' }, { name: 'publish' }];
+  const [ada, bob] = [await addPerson(tollgate, 'ada'), await addPerson(tollgate, 'bob')];
+  const composio = {
+    ...{ accounts: 'personal', toolkits: [slug], tools: { [slug]: { disable: ['NOTION_MCP_WIPE'] } } },
+    require_approval: { tools: ['NOTION_MCP_PUBLISH'] },
+  };
+  const environment = { name: 'mine', harness: 'command', command: ['sh'], tools: { composio } };
+  // The workspace has no account that lists the tool, and the rule would have no effect all the same.
+  const permissions = { deny: ['mcp__composio__NOTION_MCP_WIPE'] };
+  expect((await tollgate.call('POST', '/v1/environments', { ...environment, permissions })).status).toBe(400);
+  await tollgate.post('/v1/environments', environment);
+
+  const [adas, bobs] = [await connectEnvironment(ada, 'mine'), await connectEnvironment(bob, 'mine')];
+  const { data } = await adas.call('MANAGE_CONNECTIONS', { toolkits: [slug] });
+  const browser = await browserOf(ada);
+  await browser.submit(await browser.open(data.results[slug].redirect_url), {});
+  const tools = [SEARCH, 'NOTION_MCP_WIPE', 'NOTION_MCP_PUBLISH'].map((tool_slug) => ({
+    tool_slug,
+    arguments: tool_slug === SEARCH ? { query: 'plans' } : {},
+  }));
+  expect((await adas.execute(tools)).data.results).toMatchObject([
+    { response: { data: { text: expect.stringContaining('ran for ada') } } },
+    { error_code: 'tool_not_allowed' },
+    { error_code: 'approval_pending' },
+  ]);
+  expect(await toolsOf(tollgate, slug)).toEqual({});
+
+  vendor.script.user = 'bot';
+  await signIn(tollgate);
+  expect((await bobs.execute(tools)).data.results[0].error).toContain('only once an account is connected');
+  const { grants } = await tollgate.post('/v1/environments/preview', stringify(environment));
+  expect(grants.toolkits).toMatchObject([{ slug, tools: [] }]);
 });
 
 test("rules can name a vendor's tools before it is connected, and its calls are metered", async () => {

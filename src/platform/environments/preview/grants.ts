@@ -113,7 +113,10 @@ export async function toolsOf(
   const { tools, permissions } = await withTwinsDenied(parts, workspaceId, environment);
   if (!tools?.composio) return { toolkits: [], other_toolkits: null, meta_tools: [], hosts: [] };
   const user = workspaceUser(workspaceId);
-  const catalog = await parts.catalogs.ofUser(user);
+  // What a vendor's server lists to the workspace's account says nothing of what it lists to a person's.
+  const catalog = await (usesPersonalAccounts(environment)
+    ? parts.catalogs.of(workspaceId)
+    : parts.catalogs.ofUser(user));
   const accounts = await parts.accounts.all(user);
   const config = await toolConfigOf(parts, user, tools.composio, { matchPins: false });
   const { filters, options } = config;

@@ -1,5 +1,6 @@
 import type { Parts } from '../../../base/parts.ts';
 import { workspaceUser } from '../../../engine/accounts/accounts.ts';
+import { vendorOf } from '../../../engine/catalog/catalog.ts';
 import { requireEffect } from '../../../engine/tool-sessions/approval-rule.ts';
 import { allowsToolkit } from '../../../engine/tool-sessions/filters.ts';
 import { Names } from '../../../engine/tool-sessions/names.ts';
@@ -62,8 +63,12 @@ async function checkBuiltIn(
 
   return (rule, param) => {
     const slug = rule.replace(`mcp__${COMPOSIO_SERVER}__`, '');
-    if (names.isGoneTool(slug)) return;
     const appTool = catalog.findTool(slug);
+    // A vendor may list the tool later, or only to personal accounts, and a batch would then run it.
+    const vendor = !appTool && vendorOf(catalog, slug);
+    if (vendor && config.options.execute.enable_multi_execute)
+      throw appToolInRule(rule, param, vendor.slug, slug);
+    if (names.isGoneTool(slug)) return;
     if (!appTool) return checkMetaToolRule(rule, param);
     // A rule does apply to a tool that is listed directly and that no batch can run.
     const isOnlyDirect = isPreloaded(config, appTool) && !config.options.execute.enable_multi_execute;
