@@ -49,6 +49,10 @@ test("a personal account serves its person alone, and a member gets nothing of t
   const keyed = ['POST', `${V3}/tools/execute/${WHO}`, {}, { 'idempotency-key': '1' }];
   expect((await ada.call(...keyed)).body.data.login).toBe('zoe');
   expect((await errorOf(tollgate, ...keyed)).message).toContain('No GitHub account');
+  await tollgate.patch(`/v1/people/${ada.id}`, { role: 'admin' });
+  const barred = await tollgate.post('/v1/api_keys', { name: 'a', kind: 'admin', person_id: ada.id });
+  expect((await errorOf(tollgate.as(barred.key), ...keyed))?.message).toContain('another call');
+  await tollgate.patch(`/v1/people/${ada.id}`, { role: 'member' });
 
   const { id: environment_id } = await tollgate.post('/v1/environments', PERSONAL);
   const session = await ada.post('/v1/sessions', { environment_id });
@@ -80,6 +84,7 @@ test("a personal account serves its person alone, and a member gets nothing of t
     ],
     ['GET', `${V3}/connected_accounts/${id}`],
     ['PATCH', `${V3}/connected_accounts/${id}`, { is_default: true }],
+    ['PATCH', `${V3}/connected_accounts/${id}/status`, { enabled: false }],
     ['POST', `${V3}/connected_accounts/${id}/refresh`, {}],
     ['POST', `${ACCOUNTS}/${id}/default`],
     ['POST', trigger, { user_id, trigger_config }],
@@ -125,6 +130,7 @@ test("a personal account serves its person alone, and a member gets nothing of t
     (await bob.get(`${ACCOUNTS}/${account_id}/dependents`)).dependents;
   expect([await dependents(shared), await dependents(spare)]).toMatchObject([[], [{ id: session.id }]]);
   await bob.delete(`${ACCOUNTS}/${spare.account_id}`);
+  await bob.delete(`${V3}/connected_accounts/${(await connectOwn(ada, 'token-zoe')).account_id}`);
   await ada.delete(`${ACCOUNTS}/${id}`);
   const { execute } = await connectEnvironment(ada, 'mine');
   expect((await execute([{ tool_slug: WHO }])).data.results[0].error).toContain('connect github --personal');
@@ -164,7 +170,7 @@ test('a key that someone else made is barred once the person connects with anoth
   expect(await openMcp()).toBe(403);
 });
 
-test('before the first account, a key that someone else made cannot work in a session that the person began', async () => {
+test('a key that someone else made cannot work in a session that the person began, even before it is barred', async () => {
   const { tollgate } = await startWithPeople();
   const { id: environment_id } = await tollgate.post('/v1/environments', PERSONAL);
   const { id, invitation } = await tollgate.post('/v1/people', { email: 'ada@example.com', role: 'member' });
@@ -176,8 +182,13 @@ test('before the first account, a key that someone else made cannot work in a se
   const given = tollgate.as(
     (await tollgate.post('/v1/api_keys', { name: 'a', kind: 'member', person_id: id })).key,
   );
-  const { message } = await errorOf(given, 'POST', `/v1/sessions/${session.id}/exec`, { command: ['true'] });
-  expect(message).toContain('someone else made this key');
+  const path = `/v1/sessions/${session.id}`;
+  const refusal = async () => (await errorOf(given, 'POST', `${path}/exec`, { command: ['true'] }))?.message;
+  expect(await refusal()).toContain('someone else made this key');
+  // What it left in the session would go on to use the accounts that the person connects later.
+  await connectOwn(given, 'token-hubot');
+  expect(await refusal()).toContain('someone else made this key');
+  expect((await given.get(path)).rights).not.toContain('work');
 });
 
 test("an agent's Connect Link opens for its person alone, up to the OAuth callback", async () => {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { TollgateError } from '../../base/errors.ts';
+import { findRow } from '../../base/database/queries.ts';
+import { notFound, TollgateError } from '../../base/errors.ts';
 import type { Parts } from '../../base/parts.ts';
 import { callbackUrl, displayName } from '../../base/wire.ts';
 import { hideTexts } from '../../credentials/secret.ts';
@@ -226,7 +227,12 @@ export function accountRoutes(parts: AccountRouteParts) {
       query: z.object({ revoke_on_delete: flagParam }),
       reply: successSchema,
       async handle({ caller, params, query }) {
-        const account = await accounts.get(caller, params.id);
+        // This alone an admin may do with someone's personal account.
+        const account = await findRow(parts.db, 'accounts', {
+          id: params.id,
+          workspace_id: caller.workspaceId,
+        });
+        if (!account) throw notFound('account', params.id);
         if (query.revoke_on_delete) {
           const { tokens, problem } = await disconnect(parts, account);
           return { success: true, revoked_tokens: tokens, message: problem };

@@ -158,7 +158,9 @@ export function toolRoutes(parts: ToolRouteParts) {
         } catch (error) {
           throw await refuseCall(parts, session, { tool, arguments: body.arguments }, error);
         }
-        return answerOnce(parts, call, () =>
+        // The same body means another user for an admin's key, which must not be given the person's stored reply.
+        const identified = session.isPersonal ? { ...call, body: { ...body, user_id: user } } : call;
+        return answerOnce(parts, identified, () =>
           withLogId({ ...session, request: call.request }, async (logged) => {
             const args = argumentsFromSdk(tool.tool, body.arguments, call.request);
             const outcome = await executeTool(parts, logged, { tool, arguments: args, account });

@@ -27,19 +27,15 @@ export async function personalMarksOf(db: Database, session: SessionRow): Promis
   return [session.person_id, ...accounts.map(({ id }) => id)];
 }
 
-/**
- * Whether the person began the session with a key of their own, and has yet to connect an account. Until they do, no
- * `given` key is barred, and what one left in the session would later act through their accounts.
- */
-export async function awaitsFirstAccount(db: Database, sessionId: string): Promise<boolean> {
-  const session = await db
+/** Of these sessions, the ids of those that their person began with a key that nobody else made. */
+export async function begunWithOwnKey(db: Database, sessionIds: string[]): Promise<string[]> {
+  if (sessionIds.length === 0) return [];
+  const begun = await db
     .selectFrom('sessions')
     .innerJoin('api_keys', 'api_keys.subject_id', 'sessions.tool_session_id')
-    .innerJoin('people', 'people.id', 'sessions.person_id')
     .select('sessions.id')
-    .where('sessions.id', '=', sessionId)
+    .where('sessions.id', 'in', sessionIds)
     .where('standing', '=', 'own')
-    .where('people.has_personal_accounts', '=', 0)
-    .executeTakeFirst();
-  return session !== undefined;
+    .execute();
+  return begun.map(({ id }) => id);
 }

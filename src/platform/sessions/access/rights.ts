@@ -3,7 +3,7 @@ import type { Database } from '../../../base/database/database.ts';
 import type { Tables } from '../../../base/database/tables.ts';
 import { notFound, TollgateError } from '../../../base/errors.ts';
 import { type Actor, memberIdOf } from '../../../tenancy/keys.ts';
-import { awaitsFirstAccount } from '../personal-accounts.ts';
+import { begunWithOwnKey } from '../personal-accounts.ts';
 import type { SessionRow } from '../rows.ts';
 import { EVERYONE, type ShareRow } from './rows.ts';
 
@@ -21,9 +21,6 @@ export const OWNERSHIP = ['id', 'person_id', 'has_personal_accounts', 'is_held_b
 type Owned = Pick<SessionRow, (typeof OWNERSHIP)[number]>;
 
 const SHARED: Record<ShareRow['access'], Right[]> = { view: ['view'], work: ['view', 'stop', 'work'] };
-
-const NOT_OWN_KEY =
-  'This session acts through your personal accounts, and someone else made this key. Use a key of your own, as from: tollgate login';
 
 /** Whether the personal accounts of `personId` open for this key. */
 export function isPersonThemselves(actor: Actor, personId: string | null): boolean {
@@ -43,12 +40,13 @@ export async function rightsAmong(
       ? await sharesWith(db, memberId).select('access').where('session_id', 'in', others).execute()
       : [];
   const sharesBySession = Map.groupBy(shares, ({ session_id }) => session_id);
+  const barIn = await barsToWork(db, actor, sessions);
 
   return (session) => {
     const shared = sharesBySession.get(session.id)?.flatMap(({ access }) => SHARED[access]) ?? [];
     const hasAll = !memberId || memberId === session.person_id;
     return RIGHTS.filter((right) => hasAll || shared.includes(right)).filter(
-      (right) => right !== 'work' || !barToWork(actor, session),
+      (right) => right !== 'work' || !barIn(session),
     );
   };
 }
@@ -61,14 +59,12 @@ export async function refusalOf(
   right: Right,
 ): Promise<TollgateError | undefined> {
   const rights = (await rightsAmong(db, actor, [session]))(session);
-  const isGivenWork = right === 'work' && session.has_personal_accounts && actor.standing === 'given';
-  if (rights.includes(right))
-    return isGivenWork && (await awaitsFirstAccount(db, session.id)) ? denied(NOT_OWN_KEY) : undefined;
+  if (rights.includes(right)) return undefined;
   if (!rights.includes('view')) return notFound('session', session.id);
   if (right === 'manage') return denied("Only the session's owner or an admin may do this. Ask one of them.");
-  return (
-    (right === 'work' && barToWork(actor, session)) ||
-    denied('This session is shared with you only to view. To work in it, ask its owner or an admin.')
+  const bar = right === 'work' && (await barsToWork(db, actor, [session]))(session);
+  return denied(
+    bar || 'This session is shared with you only to view. To work in it, ask its owner or an admin.',
   );
 }
 
@@ -78,19 +74,25 @@ export async function requireRight(db: Database, actor: Actor, session: Owned, r
   if (refusal) throw refusal;
 }
 
-/** What keeps the actor from working in the session, however it is shared. */
-function barToWork(actor: Actor, session: Owned): TollgateError | undefined {
-  if (session.has_personal_accounts && !isPersonThemselves(actor, session.person_id)) {
-    return denied(
-      actor.personId === session.person_id
-        ? NOT_OWN_KEY
-        : "This session acts through its owner's personal accounts, so only they may work in it. Start a session of your own.",
-    );
-  }
-  if (!session.is_held_by_admin || !memberIdOf(actor)) return undefined;
-  return denied(
-    `An admin has paused this session or stopped its run. Ask one to resume it, with: tollgate sessions resume ${session.id}`,
-  );
+/** Tells what keeps the actor from working in each of these sessions, however it is shared. */
+async function barsToWork(
+  db: Database,
+  actor: Actor,
+  sessions: Owned[],
+): Promise<(session: Owned) => string | undefined> {
+  // A given key may be barred later, but what it left in the session would stay, and act through the person's accounts.
+  const personal = sessions.flatMap(({ id, has_personal_accounts }) => (has_personal_accounts ? id : []));
+  const needOwnKey = actor.standing === 'given' ? await begunWithOwnKey(db, personal) : [];
+
+  return ({ id, person_id, has_personal_accounts, is_held_by_admin }) => {
+    if (has_personal_accounts && (!isPersonThemselves(actor, person_id) || needOwnKey.includes(id))) {
+      return actor.personId === person_id
+        ? 'This session acts through your personal accounts, and someone else made this key. Use a key of your own, as from: tollgate login'
+        : "This session acts through its owner's personal accounts, so only they may work in it. Start a session of your own.";
+    }
+    if (!is_held_by_admin || !memberIdOf(actor)) return undefined;
+    return `An admin has paused this session or stopped its run. Ask one to resume it, with: tollgate sessions resume ${id}`;
+  };
 }
 
 function denied(message: string): TollgateError {
