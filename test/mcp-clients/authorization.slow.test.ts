@@ -41,7 +41,7 @@ function consentUrl({ url }, client_id, changes) {
 }
 
 test("the SDK's client registers, a person consents, and the client works until it is revoked or they are removed", async () => {
-  const waiting = Promise.withResolvers();
+  let waiting = Promise.withResolvers();
   let isHeld = false;
   const beforeRelay = () => isHeld && new Promise(() => waiting.resolve());
   const { tollgate, github } = await startWithGitHub({ beforeRelay });
@@ -123,34 +123,35 @@ test("the SDK's client registers, a person consents, and the client works until 
   expect((await bob.call('DELETE', `/v1/mcp_clients/${own.id}`)).status).toBe(404);
 
   isHeld = true;
-  const running = tollgate
-    .as(access_token)
-    .call(
-      'POST',
-      '/environments/work/mcp',
-      {
-        jsonrpc: '2.0',
-        id: 1,
-        method: 'tools/call',
-        params: { name: 'COMPOSIO_MULTI_EXECUTE_TOOL', arguments: { tools: [CREATE_ISSUE] } },
+  /** Starts a call that the app never answers. `ended` gives what the client is told. */
+  async function hangingCall(token) {
+    waiting = Promise.withResolvers();
+    const params = { name: 'COMPOSIO_MULTI_EXECUTE_TOOL', arguments: { tools: [CREATE_ISSUE] } };
+    const ended = fetch(`${tollgate.url}/environments/work/mcp`, {
+      method: 'POST',
+      headers: {
+        authorization: `Bearer ${token}`,
+        'content-type': 'application/json',
+        accept: 'application/json, text/event-stream',
       },
-      { 'content-type': 'application/json', accept: 'application/json, text/event-stream' },
-    )
-    .then(
-      ({ status }) => status,
-      () => 'cut',
-    );
-  await waiting.promise;
+      body: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params }),
+    }).then((reply) => reply.text());
+    await waiting.promise;
+    return { ended };
+  }
+  const running = await hangingCall(access_token);
   await ada.delete(`/v1/mcp_clients/${own.id}`);
-  expect(await running).toBeOneOf([401, 'cut']);
+  expect(await running.ended).toContain('invalid_api_key');
   await expect(adas.client.listTools()).rejects.toThrow();
-  expect((await tollgate.get(`/v1/history?subject_id=${own.id}`)).data).toMatchObject([
+  expect((await tollgate.get(`/v1/history?subject=${own.id}`)).data).toMatchObject([
     { action: 'deleted', person_id: ada.id },
     { action: 'created', person_id: ada.id },
   ]);
 
-  expect(await statusAt(tollgate, bobs.saved.tokens.access_token)).toBe(405);
-  await tollgate.delete(`/v1/people/${bob.id}`);
+  const replica = await startTollgate({ dataDir: tollgate.dataDir });
+  const { ended } = await hangingCall(bobs.saved.tokens.access_token);
+  await replica.delete(`/v1/people/${bob.id}`);
+  expect(await ended).toContain('invalid_api_key');
   expect(await statusAt(tollgate, bobs.saved.tokens.access_token)).toBe(401);
 });
 
@@ -274,7 +275,8 @@ test('codes and refresh tokens are checked, rotate, survive a race, and end thei
     [{ grant_type: 'password' }, 'invalid_client'],
   ])
     expect((await redeem(code, change)).error).toBe(error);
-  const replayed = await redeem(code);
+  // OAuth 2.1 lets a client leave the redirect URI out here, and an empty field counts as left out.
+  const replayed = await redeem(code, { redirect_uri: '' });
   expect(await statusAt(tollgate, replayed.access_token)).toBe(405);
   expect([(await redeem(code)).error, await statusAt(tollgate, replayed.access_token)]).toEqual([
     'invalid_grant',

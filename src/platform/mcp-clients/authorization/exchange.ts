@@ -25,7 +25,7 @@ export async function exchange(
   // A token opens its environment whatever scope is asked for.
   const { scope: _scope, ...body } = Object.fromEntries(form);
   const server = new OAuth2Server({
-    model: modelFor(parts, body.resource) as FullModel,
+    model: modelFor(parts, body) as FullModel,
     accessTokenLifetime: LIFETIME_MS.access / SECOND,
     requirePKCE: true,
     // `getClient` asks for the secret of each client that has one.
@@ -45,7 +45,10 @@ export async function exchange(
   }
 }
 
-function modelFor(parts: ExchangeParts, resource: string | undefined): Model {
+function modelFor(
+  parts: ExchangeParts,
+  { resource, redirect_uri: sentRedirect }: Record<string, string>,
+): Model {
   /** The library passes `user` on to `saveToken` as it is. */
   async function find(token: string, kind: 'code' | 'refresh') {
     const found = await findRedeemable(parts, token, kind);
@@ -65,7 +68,9 @@ function modelFor(parts: ExchangeParts, resource: string | undefined): Model {
     async getAuthorizationCode(authorizationCode) {
       const found = await find(authorizationCode, 'code');
       if (!found) return undefined;
-      const { expires_at, redirect_uri: redirectUri, code_challenge } = found.user;
+      const { expires_at, redirect_uri, code_challenge } = found.user;
+      // OAuth 2.1 no longer has a client repeat it, since PKCE does its job. The library checks any that is not empty.
+      const redirectUri = sentRedirect ? redirect_uri : '';
       const pkce = { codeChallenge: code_challenge ?? '', codeChallengeMethod: 'S256' };
       return { ...found, ...pkce, authorizationCode, redirectUri, expiresAt: new Date(expires_at) };
     },
