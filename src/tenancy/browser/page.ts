@@ -97,7 +97,7 @@ export function redirect(location: string): Response {
 /** Goes on to a path of this server, or to the dashboard if `path` is anything else. */
 export function goTo({ publicUrl }: Parts<'publicUrl'>, path: string): Response {
   const home = new URL(`${publicUrl}/`).href;
-  const target = path.startsWith('/') ? URL.parse(publicUrl + path)?.href : undefined;
+  const target = /^\/(?![/\\])/.test(path) ? URL.parse(publicUrl + path)?.href : undefined;
   return redirect(target?.startsWith(home) ? target : home);
 }
 
