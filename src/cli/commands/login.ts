@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../../base/clock.ts';
 import { dataFolder } from '../../base/data-folder.ts';
 import { codeOf, messageOf } from '../../base/errors.ts';
+import { isLoopbackName } from '../../base/hosts.ts';
 import type { Reply } from '../../client/calls.ts';
 import { ApiError } from '../../client/index.ts';
 import { NodeTransport } from '../../client/node-transport.ts';
@@ -18,7 +19,6 @@ const POLL_MS = SECOND;
 /** How long a server may be away, as for a restart, while the person is in the browser. */
 const MAX_FAILED_POLLS = 30;
 const REVOKE_MS = 10 * SECOND;
-const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
 type Started = Reply<'POST /v1/logins'>;
 
@@ -70,14 +70,14 @@ export async function whoami(options: OutputOptions): Promise<void> {
 /** Takes a bare host, or an address copied from the dashboard. */
 function serverUrlOf(typed = ''): string {
   const text = typed.trim();
-  const scheme = LOOPBACK.test(URL.parse(`http://${text}`)?.hostname ?? '') ? 'http' : 'https';
+  const scheme = isLoopbackName(URL.parse(`http://${text}`)?.hostname ?? '') ? 'http' : 'https';
   const url = URL.parse(text.includes('://') ? text : `${scheme}://${text}`);
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
     throw new CliError(
       "Give the server's address, with no password, as in: tollgate login https://tollgate.example.com",
     );
   }
-  if (url.protocol === 'http:' && !LOOPBACK.test(url.hostname))
+  if (url.protocol === 'http:' && !isLoopbackName(url.hostname))
     note('This address is not HTTPS, so anyone on the network between can read your key.');
   return url.origin + url.pathname.replace(/(\/sign-in)?\/*$/, '');
 }
