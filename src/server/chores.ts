@@ -29,6 +29,7 @@ import { heldLeases, sessionChores } from '../platform/sessions/chores.ts';
 import { setupChores } from '../platform/sessions/preparation/setup/chores.ts';
 import { triggerChores } from '../platform/triggers/chores.ts';
 import { historyChores } from '../tenancy/history/history.ts';
+import { providerChores } from '../tenancy/provider/chores.ts';
 import { webhookChores } from '../webhooks/chores.ts';
 
 export const HELD_WORK: HeldWork<AllParts>[] = [heldWorkbenches, heldWorkloads, heldVolumes, heldLeases];
@@ -49,6 +50,7 @@ export const CHORES: Chore<AllParts>[] = [
     run: (parts) => recoverDeadInstances(parts, HELD_WORK),
   },
   ...peopleChores,
+  ...providerChores,
   ...sessionChores,
   ...setupChores,
   ...hostedSessionChores,

@@ -7,6 +7,7 @@ import { requestContext } from '../base/request-context.ts';
 import { randomKey } from '../credentials/known-values/issued-keys.ts';
 import type { Secret } from '../credentials/secret.ts';
 import { addKeyToHistory } from './history/keys.ts';
+import { withinAccess } from './people/access-end.ts';
 import type { ApiKeyRow } from './rows.ts';
 
 export type KeyKind = ApiKeyRow['kind'];
@@ -85,7 +86,11 @@ export async function createKey(db: Database, request: KeyRequest, now: number):
     issuing_people: issuer ? `${issuer.person_id ?? ''} ${issuer.issuing_people}`.trim() : '',
     is_of_session: request.isOfSession ? 1 : 0,
     created_at: now,
-    expires_at: request.expiresAt ?? null,
+    expires_at: await withinAccess(
+      db,
+      request.isOfSession ? null : holder.personId,
+      request.expiresAt ?? null,
+    ),
     person_id: holder.personId,
     standing: await standingAtBirth(db, holder, issuer),
     origin: request.origin ?? 'made',
@@ -174,10 +179,20 @@ export async function authenticate(
     );
   }
   if (row.expires_at !== null && row.expires_at <= now) {
-    const fix = row.kind === 'session_key' ? 'Start a new session.' : 'Ask an admin for a new one.';
-    throw new TollgateError('invalid_api_key', `That key expired at ${isoTime(row.expires_at)}. ${fix}`);
+    throw new TollgateError(
+      'invalid_api_key',
+      `That key expired at ${isoTime(row.expires_at)}. ${fixForExpired(row)}`,
+    );
   }
   return callerOf(row);
+}
+
+function fixForExpired({ kind, origin, person_id }: ApiKeyRow): string {
+  if (kind === 'session_key') return 'Start a new session.';
+  if (origin === 'login') return 'Run: tollgate login';
+  return person_id
+    ? 'Sign in through the provider, in the dashboard, and it works again.'
+    : 'Ask an admin for a new one.';
 }
 
 export function callerOf(row: ApiKeyRow): Caller {

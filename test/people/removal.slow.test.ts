@@ -153,6 +153,11 @@ test('whoever accepts a new invitation gets no personal account, and an app that
   const { invitation } = await tollgate.post(`/v1/people/${ada.id}/invitations`);
   expect((await visitor.post(await visitor.open(invitation.url), {})).status).toBe(303);
   expect(await readTable(tollgate, 'accounts')).toEqual([]);
+  const deletions = (await tollgate.get('/v1/history')).data.filter(({ action }) => action === 'deleted');
+  expect(deletions).toMatchObject([
+    { subject_type: 'account', person_id: ada.id },
+    { subject_type: 'key', person_id: ada.id },
+  ]);
   await expect.poll(() => readTable(tollgate, 'stop_orders')).toEqual([]);
   expect([await tollgate.get(own.path), await tollgate.get(common.path)]).toMatchObject([
     { status: 'paused', failure_code: 'person_invited_again' },

@@ -1,6 +1,6 @@
 // Runs on PostgreSQL too.
 import { expect, test } from 'vitest';
-import { HOUR } from '../../src/base/clock.ts';
+import { DAY, HOUR } from '../../src/base/clock.ts';
 import { parseConfig } from '../../src/server/config.ts';
 import { checkSignIn } from '../../src/server/sign-in-finding.ts';
 import {
@@ -10,6 +10,8 @@ import {
   startIdentityProvider,
   startWithIdentityProvider,
 } from '../support/identity-provider.ts';
+import { allowIn, authorizeMcp } from '../support/mcp-client.ts';
+import { addPerson } from '../support/people.ts';
 import { startReplicas } from '../support/replicas.ts';
 import { manualClock } from '../support/server.ts';
 import { newVisitor } from '../support/visitor.ts';
@@ -66,11 +68,56 @@ test('domains and groups decide who gets in and as what, at each sign-in', async
   });
   people.grace.groups = [];
   expect(await outcomeFor(tollgate, 'grace')).toContain('names no group');
+  expect((await tollgate.as(key).call('GET', '/v1/me')).status).toBe(401);
+  people.grace.groups = ['staff'];
+  await outcomeFor(tollgate, 'grace');
   expect((await tollgate.as(key).get('/v1/me')).key.kind).toBe('member');
+  const { data } = await tollgate.get('/v1/history?subject=grace@example.com');
+  expect(data.reverse().map(({ person_email, details }) => [person_email, ...details])).toEqual([
+    ['grace@example.com', 'role: admin'],
+    ['grace@example.com', expect.stringContaining('first signed in at')],
+    [null, 'role: admin → member', "as the provider's groups say"],
+    [null, expect.stringMatching(/^turned away: .*names no group/)],
+    ['grace@example.com', 'let in again'],
+  ]);
 
   const leak = { name: 'a', harness: 'command', command: ['echo', SIGN_IN_SECRET] };
   await expect(tollgate.post('/v1/environments', leak)).rejects.toThrow("the server's SIGN_IN_SECRET");
   expect(tollgate.logs.join('')).not.toContain(SIGN_IN_SECRET);
+});
+
+test('nothing that a person makes outlasts their last sign-in at the provider by more than access_days', async () => {
+  const clock = manualClock();
+  const { tollgate } = await startWithIdentityProvider({ clock });
+  const tools = { composio: { toolkits: ['github'] } };
+  await tollgate.post('/v1/environments', { name: 'work', harness: 'command', command: ['sh'], tools });
+  const statusOf = async (api, path = '/v1/me') => (await api.call('GET', path)).status;
+  const keyFrom = async (api, more) =>
+    tollgate.as((await api.post('/v1/api_keys', { name: 'script', kind: 'member', ...more })).key);
+
+  const neverThere = await addPerson(tollgate, 'bob');
+  await outcomeFor(tollgate, 'ada');
+  const early = await keyFrom(tollgate, { person_id: 'ada@example.com' });
+  clock.advance(29 * DAY);
+  const late = await keyFrom(early);
+  const visitor = newVisitor();
+  await visitor.post(await visitor.open((await late.post('/v1/sign_in_links')).url), {});
+  const { saved } = await authorizeMcp(late, 'work', { consent: (url) => allowIn(visitor, url) });
+  const [client] = (await tollgate.get('/v1/mcp_clients')).data;
+  expect(Date.parse(client.expires_at)).toBe(clock.now() + DAY);
+  const bobsEnd = async () => (await neverThere.get('/v1/me')).key.expires_at;
+  await expect.poll(bobsEnd).not.toBe(null);
+
+  clock.advance(DAY);
+  expect([await statusOf(early), (await meOf(visitor, tollgate)).error?.code]).toEqual([
+    401,
+    'invalid_api_key',
+  ]);
+  await expect(late.get('/v1/me')).rejects.toThrow('Sign in through the provider');
+  expect((await visitor.open(saved.page)).text).toContain('Continue with Acme ID');
+
+  await outcomeFor(tollgate, 'ada');
+  expect([await statusOf(early), await statusOf(late)]).toEqual([200, 200]);
 });
 
 test('a sign-in belongs to one browser and one moment, works across replicas and tabs, and asks for the workspace', async () => {

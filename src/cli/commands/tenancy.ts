@@ -45,6 +45,7 @@ export function listKeys(options: KeyOptions & { issuedBy?: string; ofSessions?:
           KIND: ({ kind }) => kind,
           ...(keys.some(({ person_id }) => person_id) && { PERSON: ({ person_email }) => person_email }),
           CREATED: ({ created_at }) => created_at,
+          ...(keys.some(({ expires_at }) => expires_at) && { EXPIRES: ({ expires_at }) => expires_at }),
           'ISSUED BY': ({ issued_by }) => issued_by,
         },
         'No keys.',

@@ -1,10 +1,12 @@
 import { html } from 'hono/html';
 import { durably } from '../../base/database/database.ts';
+import { updateRows } from '../../base/database/queries.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { Browser } from '../../tenancy/browser/browser.ts';
 import { pageRoute, redirect, type View } from '../../tenancy/browser/page.ts';
 import { allowRepeat, redeemLink, signIn } from '../../tenancy/browser/sign-in.ts';
 import { signInView } from '../../tenancy/browser/sign-in-view.ts';
+import { asPerson } from '../../tenancy/history/history.ts';
 import { findInvited, takeInvitation } from '../../tenancy/people/invitations.ts';
 import { addPersonToHistory, admitPerson } from '../../tenancy/people/people.ts';
 import type { PersonRow } from '../../tenancy/people/rows.ts';
@@ -57,7 +59,11 @@ async function accept(parts: InvitationParts, token: string, browser: Browser): 
   const order = await durably(parts.db, async (trx) => {
     const person = await takeInvitation(trx, token, now);
     if (!person) return undefined;
-    const order = hasBegun(person) ? await startPersonAfresh(trx, person, now) : undefined;
+    const order = hasBegun(person)
+      ? await asPerson(person.id, () => startPersonAfresh(trx, person, now))
+      : undefined;
+    // They have one only if the server used to have a provider.
+    await updateRows(trx, 'people', { id: person.id }, { access_ends_at: null });
     const details = [
       order ? 'accepted a new invitation, which ended their earlier access' : 'accepted the invitation',
     ];

@@ -58,6 +58,7 @@ export async function callerOfToken(
     .where('sign_ins.id', '=', digest(token))
     .where('sign_ins.kind', '=', kind)
     .where('sign_ins.expires_at', '>', clock.now())
+    .where((row) => row('api_keys.expires_at', 'is', null).or('api_keys.expires_at', '>', clock.now()))
     .executeTakeFirst();
   const expires_at = clock.now() + LONGEST_ABSENCE_MS;
   if (key?.lasts_while_used && key.ends_at < expires_at - DAY)

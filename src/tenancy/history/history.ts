@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { daysAgo } from '../../base/clock.ts';
 import { abridged } from '../../base/conflicts.ts';
 import { sweep } from '../../base/database/batches.ts';
@@ -18,10 +19,23 @@ export interface HistoryNote {
   by?: { personId: string | null; keyId?: string; keyName?: string } | undefined;
 }
 
+const newcomer = new AsyncLocalStorage<HistoryNote['by']>();
+
+/** Makes a person who is signing in, and so has no key yet, the author of all that `work` changes. */
+export function asPerson<Result>(personId: string, work: () => Promise<Result>): Promise<Result> {
+  return newcomer.run({ personId }, work);
+}
+
 /** Call it in the transaction that makes the change, so that neither is stored without the other. */
 export async function addToHistory(trx: Database, note: HistoryNote, now: number): Promise<void> {
   const request = requestContext.getStore();
-  const { type, action, subject, details = [], by = request?.caller ?? request?.visitor } = note;
+  const {
+    type,
+    action,
+    subject,
+    details = [],
+    by = newcomer.getStore() ?? request?.caller ?? request?.visitor,
+  } = note;
   await trx
     .insertInto('history')
     .values({

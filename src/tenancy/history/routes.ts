@@ -4,7 +4,7 @@ import { readJson } from '../../base/json.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
 import { timestamp } from '../../base/wire.ts';
-import { emailsOf } from '../people/people.ts';
+import { emailsOf, idsOfPerson } from '../people/people.ts';
 import { ADMINS, route } from '../route.ts';
 import { ACTIONS, SUBJECT_TYPES } from './rows.ts';
 
@@ -45,13 +45,8 @@ export function historyRoutes({ db }: Parts<'db'>) {
         let entries = db.selectFrom('history').selectAll().where('workspace_id', '=', caller.workspaceId);
         if (subject_type) entries = entries.where('subject_type', '=', subject_type);
         if (subject) entries = entries.where((row) => row.or({ subject_id: subject, subject_name: subject }));
-        if (person) {
-          const named = db
-            .selectFrom('people')
-            .select('id')
-            .where((row) => row.or({ id: person, email: person.toLowerCase() }));
-          entries = entries.where('person_id', 'in', named);
-        }
+        if (person)
+          entries = entries.where('person_id', 'in', await idsOfPerson(db, caller.workspaceId, person));
         const page = await newestFirst(entries, { limit, after });
         const emails = await emailsOf(
           db,

@@ -10,10 +10,11 @@ export async function addPerson(
   db: Database,
   facts: Pick<PersonRow, 'workspace_id' | 'email' | 'name' | 'role'>,
   now: number,
+  id = newId('per'),
 ): Promise<PersonRow> {
   const person = await db
     .insertInto('people')
-    .values({ id: newId('per'), ...facts, has_personal_accounts: 0, created_at: now })
+    .values({ id, ...facts, has_personal_accounts: 0, created_at: now })
     .onConflict((conflict) => conflict.doNothing())
     .returningAll()
     .executeTakeFirst();

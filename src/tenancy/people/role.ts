@@ -12,6 +12,7 @@ export async function setRole(
   { workspace_id, id }: Pick<PersonRow, 'workspace_id' | 'id'>,
   role: PersonRow['role'],
   now: number,
+  why: string[] = [],
 ): Promise<PersonRow> {
   const person = await getPerson(trx, workspace_id, id);
   if (person.role === role) return person;
@@ -31,7 +32,7 @@ export async function setRole(
   await addPersonToHistory(
     trx,
     person,
-    { action: 'changed', details: [`role: ${person.role} → ${role}`] },
+    { action: 'changed', details: [`role: ${person.role} → ${role}`, ...why] },
     now,
   );
   return { ...person, role };

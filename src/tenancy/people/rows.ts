@@ -8,6 +8,8 @@ export interface PersonRow extends OwnedRow {
   role: 'admin' | 'member';
   /** Null until they first sign in. */
   signed_in_at: number | null;
+  /** When their keys stop working, unless they sign in at the provider first. Null without a provider. */
+  access_ends_at: number | null;
   /** Set when they first connect one. It outlasts a disconnection, and is cleared only when all that they had is ended. */
   has_personal_accounts: Flag;
   /** The row stays, so that the record can still say who did what. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DAY } from '../../base/clock.ts';
 import { displayName, variableName, webUrl } from '../../base/wire.ts';
 
 /** With these, the admin of any Microsoft tenant could make up the groups that a token names. */
@@ -38,6 +39,14 @@ export const signInSchema = z
     admin_groups: groups.describe('People in one of these are admins, and no others are'),
     groups_claim: z.string().min(1).default('groups').describe('The claim that holds the groups'),
     scopes: z.array(z.string().min(1)).default([]).describe('Scopes to ask for, beside the usual ones'),
+    access_days: z
+      .int()
+      .min(1)
+      .max(3650)
+      .default(30)
+      .describe(
+        "For how many days after their last sign-in at the provider a person's keys and clients work",
+      ),
     assume_email_verified: z
       .boolean()
       .default(false)
@@ -49,4 +58,8 @@ export type SignInSettings = z.output<typeof signInSchema>;
 
 export function namesGroups({ member_groups, admin_groups }: SignInSettings): boolean {
   return member_groups.length + admin_groups.length > 0;
+}
+
+export function accessEndAfter({ access_days }: SignInSettings, signedInAt: number): number {
+  return signedInAt + access_days * DAY;
 }

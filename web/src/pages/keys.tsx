@@ -67,6 +67,9 @@ function Keys({
         ...(showsPeople && { Person: ({ person_email }) => person_email }),
         'Issued by': ({ issued_by }) => issued_by && nameOf(issued_by),
         Created: ({ created_at }) => <Time at={created_at} />,
+        ...(list.data?.some(({ expires_at }) => expires_at) && {
+          Expires: ({ expires_at }) => <Time at={expires_at} />,
+        }),
       }}
       actions={({ id, name, kind }) =>
         (kind !== 'operator' || viewer.kind === 'operator') && (

@@ -8,6 +8,7 @@ import type { Parts } from '../../../base/parts.ts';
 import { randomKey } from '../../../credentials/known-values/issued-keys.ts';
 import { reveal } from '../../../credentials/reveal.ts';
 import { type Caller, callerOf } from '../../../tenancy/keys.ts';
+import { withinAccess } from '../../../tenancy/people/access-end.ts';
 import { endClient } from '../connected/clients.ts';
 import type { McpClientTokenRow } from '../connected/rows.ts';
 
@@ -108,7 +109,7 @@ export async function redeem(
   const now = parts.clock.now();
   const isRedeemed = await durably(parts.db, async (trx) => {
     // With the key locked, one client's exchanges take turns, and a revocation finds the new tokens.
-    const keys = trx.selectFrom('api_keys').select('created_at').where('id', '=', key_id);
+    const keys = trx.selectFrom('api_keys').select(['created_at', 'person_id']).where('id', '=', key_id);
     const key = await keys.forUpdate().executeTakeFirst();
     const token = await findRow(trx, 'mcp_client_tokens', { id });
     if (!key || !token) return false;
@@ -119,7 +120,8 @@ export async function redeem(
 
     await storeToken(trx, pair.access, { key_id, kind: 'access' }, now);
     await storeToken(trx, pair.refresh, { key_id, kind: 'refresh' }, now);
-    const expires_at = Math.min(now + LIFETIME_MS.refresh, key.created_at + CONSENT_MS);
+    const term = Math.min(now + LIFETIME_MS.refresh, key.created_at + CONSENT_MS);
+    const expires_at = await withinAccess(trx, key.person_id, term);
     await updateRows(trx, 'api_keys', { id: key_id }, { expires_at });
     return updateRows(trx, 'mcp_clients', { id: key_id }, { active_at: now });
   });
