@@ -157,7 +157,10 @@ test("the daily cap is exact across a person's keys and the replicas, and the ca
   expect(await codesOf(one, WHO_AM_I)).toEqual(['ran']);
 
   const usage = (await a.get('/v1/usage/daily')).data.filter(({ environment }) => environment === NAME);
-  expect(usage.map(({ tool_calls_usd }) => tool_calls_usd)).toEqual([0.008, 0.001]);
+  expect(usage).toMatchObject([
+    { toolkit: 'github', tool_calls: 8, tool_calls_usd: 0.008 },
+    { toolkit: 'github', tool_calls: 1, tool_calls_usd: 0.001 },
+  ]);
   await b.close();
   const { data } = await a.get('/v1/billing/transactions');
   expect(data.map(({ amount_usd }) => amount_usd).sort()).toEqual([-0.001, -0.001, -0.007, 1]);

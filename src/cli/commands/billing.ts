@@ -78,7 +78,7 @@ export function usage(
     (used) => {
       if (by === 'person') return printUsageByPerson(used);
       const { data } = used;
-      const groups = [...Map.groupBy(data, (row) => (row[by] ?? '(the model)') || '(no session)')];
+      const groups = [...Map.groupBy(data, (row) => (row[by] ?? '(the model)') || '(no environment)')];
       if (groups.length > 1) groups.push(['Total', data]);
       printList(
         groups,

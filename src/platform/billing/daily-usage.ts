@@ -14,13 +14,8 @@ import type { EventBody } from '../sessions/events.ts';
 
 const rowSchema = z.object({
   day: z.iso.date().describe('In UTC'),
-  environment: z.string().describe('Empty for calls outside any session'),
-  toolkit: z
-    .string()
-    .nullable()
-    .describe(
-      "Null in the row that holds the model's tokens, and the cost of the calls to the environment's MCP URL",
-    ),
+  environment: z.string().describe("Empty for calls outside any session and any environment's MCP URL"),
+  toolkit: z.string().nullable().describe("Null in the row that holds the model's tokens"),
   tool_calls: z.int(),
   tool_calls_usd: z.number(),
   tokens: z.int(),
@@ -135,17 +130,23 @@ async function usageSince(
       }
     }
   }
-  for (const { day, toolkit, session_id, calls } of await unmeteredCalls(db, workspaceId, from)) {
-    const environment = session_id && (await tallyOf(db, tallies, session_id, 0)).environment;
+  const unmetered = await unmeteredCalls(db, workspaceId, from);
+  for (const { day, toolkit, session_id, environment_name, calls } of unmetered) {
+    const environment = session_id
+      ? (await tallyOf(db, tallies, session_id, 0)).environment
+      : environment_name;
     totalOf(day, environment, toolkit || 'other').tool_calls += calls;
   }
-  // The record counts these calls above. Their price is known only for a whole day.
-  const atEndpoints = db.selectFrom('endpoint_days').selectAll().where('workspace_id', '=', workspaceId);
-  for (const { day, environment_name, calls, micros_per_1k } of await atEndpoints
-    .where('day', '>=', from)
-    .execute()) {
-    const micros = (calls * micros_per_1k) / 1000;
-    if (micros > 0) totalOf(day, environment_name, null).micros += micros;
+  // Calls to an MCP URL are charged by the day, so each toolkit gets its share of that charge.
+  const atEndpoints = Map.groupBy(unmetered, ({ day, environment_name }) => `${day} ${environment_name}`);
+  const charged = db.selectFrom('endpoint_days').selectAll().where('workspace_id', '=', workspaceId);
+  for (const row of await charged.where('day', '>=', from).where('calls', '>', 0).execute()) {
+    const { day, environment_name } = row;
+    const shares = atEndpoints.get(`${day} ${environment_name}`) ?? [{ toolkit: '', calls: 1 }];
+    const all = shares.reduce((sum, { calls }) => sum + calls, 0);
+    const micros = (row.calls * row.micros_per_1k) / 1000;
+    for (const { toolkit, calls } of shares)
+      totalOf(day, environment_name, toolkit || 'other').micros += (micros * calls) / all;
   }
   return [...totals]
     .sort(([a], [b]) => (a < b ? -1 : 1))

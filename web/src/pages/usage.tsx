@@ -63,7 +63,9 @@ function Breakdown({ usage }: { usage: DailyUsage }): ReactNode {
   const rows =
     by === 'person'
       ? callsOfPeople(usage).map((row) => ({ ...row, name: row.person, tool_calls_usd: 0, tokens: 0 }))
-      : usage.data.flatMap((row) => (row[by] === null ? [] : { ...row, name: row[by] || '(no session)' }));
+      : usage.data.flatMap((row) =>
+          row[by] === null ? [] : { ...row, name: row[by] || '(no environment)' },
+        );
   const groups = Array.from(
     Map.groupBy<string, Totals & { day: string; name: string }>(rows, ({ name }) => name),
     ([name, own]) => ({ name, own, ...totalsOf(own) }),

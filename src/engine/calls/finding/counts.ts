@@ -3,8 +3,11 @@ import { DAY } from '../../../base/clock.ts';
 import type { Database } from '../../../base/database/database.ts';
 import type { CallCountRow } from './rows.ts';
 
-const KEY = sql`workspace_id, day, toolkit, person_id, is_metered, session_id`;
+const KEY = sql`workspace_id, day, toolkit, person_id, is_metered, session_id, environment_name`;
 const IS_METERED = sql`session_id is not null and via not in ('mcp_server', 'git')`;
+const ENVIRONMENT_OF_ENDPOINT = sql`
+  select environments.name from tool_sessions join environments on environments.id = tool_sessions.environment_id
+  where tool_sessions.id = tool_calls.tool_session_id`;
 
 /** A row of `tool_call_counts` for each call that was sent, or may have been, and is not yet counted. */
 const UNCOUNTED = sql`
@@ -15,6 +18,7 @@ const UNCOUNTED = sql`
     coalesce(person_id, '') as person_id,
     case when ${IS_METERED} then 1 else 0 end as is_metered,
     case when ${IS_METERED} then '' else coalesce(session_id, '') end as session_id,
+    coalesce((${ENVIRONMENT_OF_ENDPOINT}), '') as environment_name,
     1 as calls
   from tool_calls
   where batch is null and filed_as is null and (outcome = 'unknown' or duration_ms is not null)`;
@@ -33,8 +37,9 @@ export function unmeteredCalls(
   db: Database,
   workspaceId: string,
   from: number,
-): Promise<Sum<'day' | 'toolkit' | 'session_id'>[]> {
-  return sumBy(db, ['day', 'toolkit', 'session_id'], sql`${since(workspaceId, from)} and is_metered = 0`);
+): Promise<Sum<'day' | 'toolkit' | 'session_id' | 'environment_name'>[]> {
+  const isUnmetered = sql`${since(workspaceId, from)} and is_metered = 0`;
+  return sumBy(db, ['day', 'toolkit', 'session_id', 'environment_name'], isUnmetered);
 }
 
 /** All calls that were sent for people, from the day that begins at `from`. */

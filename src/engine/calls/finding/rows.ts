@@ -33,6 +33,8 @@ export interface CallCountRow {
   is_metered: Flag;
   /** Set only for a session's calls that its meter does not count, such as those to its own MCP servers. */
   session_id: string;
+  /** Set only for calls to an environment's MCP URL. */
+  environment_name: string;
   calls: number;
 }
 

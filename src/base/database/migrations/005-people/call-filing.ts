@@ -39,7 +39,8 @@ create table tool_call_counts (
   person_id text not null,
   is_metered integer not null,
   session_id text not null,
+  environment_name text not null,
   calls bigint not null,
-  primary key (workspace_id, day, toolkit, person_id, is_metered, session_id)
+  primary key (workspace_id, day, toolkit, person_id, is_metered, session_id, environment_name)
 );
 `;
