@@ -124,9 +124,9 @@ test("the SDK's client registers, a person consents, and the client works until 
 
   isHeld = true;
   /** Starts a call that the app never answers. `ended` gives what the client is told. */
-  async function hangingCall(token) {
+  async function hangingCall(token, tool) {
     waiting = Promise.withResolvers();
-    const params = { name: 'COMPOSIO_MULTI_EXECUTE_TOOL', arguments: { tools: [CREATE_ISSUE] } };
+    const params = { name: 'COMPOSIO_MULTI_EXECUTE_TOOL', arguments: { tools: [tool] } };
     const ended = fetch(`${tollgate.url}/environments/work/mcp`, {
       method: 'POST',
       headers: {
@@ -139,7 +139,7 @@ test("the SDK's client registers, a person consents, and the client works until 
     await waiting.promise;
     return { ended };
   }
-  const running = await hangingCall(access_token);
+  const running = await hangingCall(access_token, CREATE_ISSUE);
   await ada.delete(`/v1/mcp_clients/${own.id}`);
   expect(await running.ended).toContain('invalid_api_key');
   await expect(adas.client.listTools()).rejects.toThrow();
@@ -149,7 +149,9 @@ test("the SDK's client registers, a person consents, and the client works until 
   ]);
 
   const replica = await startTollgate({ dataDir: tollgate.dataDir });
-  const { ended } = await hangingCall(bobs.saved.tokens.access_token);
+  // A second write would wait for its turn behind the first.
+  const read = { tool_slug: 'GITHUB_GET_A_REPOSITORY', arguments: REPO };
+  const { ended } = await hangingCall(bobs.saved.tokens.access_token, read);
   await replica.delete(`/v1/people/${bob.id}`);
   expect(await ended).toContain('invalid_api_key');
   expect(await statusAt(tollgate, bobs.saved.tokens.access_token)).toBe(401);

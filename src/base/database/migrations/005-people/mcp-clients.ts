@@ -18,6 +18,6 @@ create table mcp_client_tokens (
   expires_at bigint not null,
   spent_at bigint
 );
-create index mcp_client_tokens_by_key on mcp_client_tokens (key_id);
+create index mcp_client_tokens_by_key on mcp_client_tokens (key_id, kind, spent_at);
 create index mcp_client_tokens_by_expiry on mcp_client_tokens (expires_at);
 `;
