@@ -50,7 +50,7 @@ interface TargetKeyRow {
 declare module '../../base/database/tables.ts' {
   interface Tables {
     tool_calls: ToolCallRow & Filed & InBatch;
-    tool_call_targets: ToolCallTargetRow & Filed;
+    tool_call_targets: ToolCallTargetRow & Filed & Pick<ToolCallRow, 'person_id' | 'session_owner_id'>;
     target_keys: TargetKeyRow;
   }
 }

@@ -86,7 +86,11 @@ async function fileBatch(trx: Database, now: number): Promise<bigint> {
     update tool_calls set filed_as = place.column2, batch = ${batch} from ${placed} where id = place.column1
   `.execute(trx);
   await sql`
-    update tool_call_targets set filed_as = place.column2 from ${placed} where call_id = place.column1
+    update tool_call_targets
+    set (filed_as, person_id, session_owner_id) = (
+      select filed_as, person_id, session_owner_id from tool_calls where id = call_id
+    )
+    where call_id in (select column1 from ${placed})
   `.execute(trx);
   return BigInt(calls.length);
 }

@@ -24,12 +24,12 @@ export async function newestCallIds(db: Database, search: Search, count: number)
   /** Once the page is full, nothing older than its last call is of use. */
   const oldestOfUse = (): string => found[count - 1] ?? search.from;
 
-  const [leading = [undefined], ...terms] = search.terms;
+  const { walks, terms } = planOf(search.terms);
   await byIndexAlone(db, async (reader) => {
-    for (const term of leading) {
+    for (const walk of walks) {
       let kinds: RawBuilder<unknown> = possibleKinds({ ...search, terms });
       for (let depth = 1; ; depth = Math.min(depth * DEEPER, count)) {
-        const calls = sql`${callsOfKind(term, { ...search, terms, from: oldestOfUse() })} limit ${depth}`;
+        const calls = sql`${callsOfKind(walk, { ...search, terms, from: oldestOfUse() })} limit ${depth}`;
         const read = await readKinds(reader, kinds, calls, count);
         found = [...new Set([...found, ...read.flatMap(({ ids }) => ids)])].sort().reverse().slice(0, count);
         const open = read.filter(({ ids }) => ids.length === depth && ids.every((id) => id > oldestOfUse()));
@@ -41,10 +41,19 @@ export async function newestCallIds(db: Database, search: Search, count: number)
   return found;
 }
 
+/** Each walk is the terms that one index has. The other terms are checked call by call. */
+function planOf([first, ...rest]: Term[][]): { walks: Term[][]; terms: Term[][] } {
+  if (!first) return { walks: [[]], terms: [] };
+  const [people = [], ...others] = rest;
+  return first[0]?.column === 'digest' && people[0]?.column === 'person_id'
+    ? { walks: people.map((person) => [...first, person]), terms: others }
+    : { walks: first.map((term) => [term]), terms: rest };
+}
+
 /** A kind that some filter has no call of is skipped at once, however many calls the other filters find in it. */
 function possibleKinds(search: Search): RawBuilder<unknown> {
   const hasAny = (term: Term): RawBuilder<unknown> =>
-    sql`(${callsOfKind(term, { ...search, terms: [] })} limit 1) is not null`;
+    sql`(${callsOfKind([term], { ...search, terms: [] })} limit 1) is not null`;
   return allOf([search.kind, ...search.terms.map((choices) => anyOf(choices.map(hasAny)))]);
 }
 
@@ -65,9 +74,9 @@ async function readKinds(
   return rows.map(({ id, ids }) => ({ id, ids: ids.split(' ') }));
 }
 
-/** A subquery for the ids of the calls of `kind`, newest first. It walks the index of `term`. */
-function callsOfKind(term: Term | undefined, { terms, from, before }: Search): RawBuilder<unknown> {
-  const isOfTarget = term?.column === 'digest';
+/** A subquery for the ids of the calls of `kind`, newest first. It walks the index of `walk`. */
+function callsOfKind(walk: Term[], { terms, from, before }: Search): RawBuilder<unknown> {
+  const isOfTarget = walk[0]?.column === 'digest';
   const hasOthers =
     isOfTarget && terms.length > 0
       ? sql`(select 1 from tool_calls where id = call_id and ${hasTerms(terms)}) is not null`
@@ -75,7 +84,7 @@ function callsOfKind(term: Term | undefined, { terms, from, before }: Search): R
   return sql`
     select substr(filed_as, ${sql.lit(KIND_ID_LENGTH + 1)}) as id
     from ${sql.table(isOfTarget ? 'tool_call_targets' : 'tool_calls')}
-    where ${term ? sql`${sql.ref(term.column)} = ${term.value}` : sql`true`}
+    where ${allOf(walk.map(({ column, value }) => sql`${sql.ref(column)} = ${value}`))}
       and filed_as >= kind.id || ${from} and filed_as < kind.id || ${before} and ${hasOthers}
     order by filed_as desc`;
 }

@@ -20,6 +20,14 @@ create index tool_calls_by_user on tool_calls (user_id, filed_as)
 alter table tool_call_targets add column
   filed_as text;
 create index tool_call_targets_by_kind on tool_call_targets (digest, filed_as) where filed_as is not null;
+alter table tool_call_targets add column
+  person_id text;
+alter table tool_call_targets add column
+  session_owner_id text;
+create index tool_call_targets_by_person on tool_call_targets (digest, person_id, filed_as)
+  where person_id is not null;
+create index tool_call_targets_by_session_owner on tool_call_targets (digest, session_owner_id, filed_as)
+  where session_owner_id is not null;
 
 create table tool_call_kinds (
   id text primary key,
