@@ -245,8 +245,9 @@ export const CASES = {
   'POST /billing/transactions/{id}/corrections': { body: { amount_usd: 0, workspace_id: '<workspace>' } },
   'POST /billing/credits': { body: { amount_usd: 1, workspace_id: '<workspace>' } },
   'GET /approvals': [{}, { query: { session_id: '<sessionWithApproval>' } }],
-  'POST /approvals/{id}/approve': onNew('approval'),
-  'POST /approvals/{id}/deny': onNew('approval'),
+  'GET /approvals/{id}': [{}, { params: { id: '<approvalInSession>' } }],
+  'POST /approvals/{id}/approve': [onNew('approval'), onNew('approvalInSession')],
+  'POST /approvals/{id}/deny': [onNew('approval'), onNew('approvalInSession')],
 
   'POST /tool_router/session': bodies(
     { user_id: '<user>', connected_accounts: { github: '<account>' } },

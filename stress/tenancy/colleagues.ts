@@ -6,9 +6,18 @@ import { newOwner, newWorkspace } from './workspace.ts';
 
 /** These name the person, which their colleagues may know. */
 const NAMES_OF_THE_PERSON = ['user', 'person', 'personWithCall'];
-/** The routes that start work in a session, or steer it. */
-const WORK =
-  /^(POST|PUT) \/v1\/(sessions\/.*\/(runs|exec|prepare|files|sync|processes|connections|input|receipts|pull_request)|approvals\/.*\/approve)$/;
+/** All that an admin may do with a person's things: read, stop and take away. A new route is closed until it is named here. */
+const ADMINS_MAY = [
+  /^GET \/v1\/(sessions|approvals|tool_calls|integrations\/.*\/dependents)/,
+  /^GET \/api\/.*\/logs\//,
+  /^POST \/v1\/sessions\/\{id\}\/(interrupt|pause|resume|stop|end|changes\/(snapshots|commits))$/,
+  /^(PATCH|PUT|DELETE) \/v1\/sessions\/\{id\}(\/shares\/\{person\})?$/,
+  /^POST \/v1\/approvals\/\{id\}\/deny$/,
+  /^DELETE \/.*\/(api_keys|mcp_clients|composio|connected_accounts)\/\{\w+\}$/,
+  // These only repeat the id that they were given.
+  /^POST \/v1\/environments\/preview$/,
+  /^POST \/oauth\/revoke$/,
+];
 /** These refuse the personal account that is tried, even to its owner. */
 const REFUSED_TO_ALL = /\/(execute\/proxy|revoke|upsert|inbound_webhooks|check)$/;
 
@@ -37,8 +46,11 @@ export async function tryAsColleagues(operator, { app, tokens }, isWanted = () =
     return { id, ...newOwner({ ...stage, operator, api, word, things: PERSONAL_THINGS, shared }) };
   }
   // The owner is an admin, so that their own request gets through on every route.
-  const owner = await join('ada', OWNER, 'admin');
+  // Their word is not that of the proof between workspaces, whose triggers go on polling the same app.
+  const owner = await join('ada', `${OWNER}ada`, 'admin');
   const member = await join('bob', 'trespasser', 'member');
+  // The owner's first account must bar it.
+  const earlierKey = await keyFrom(workspace, { kind: 'admin', person_id: owner.id });
   for (const kind of ['account', ...Object.keys(PERSONAL_THINGS)]) await owner.need(kind);
 
   const { requests: all } = requestsFor(await operator.get('/openapi.json'));
@@ -50,7 +62,7 @@ export async function tryAsColleagues(operator, { app, tokens }, isWanted = () =
   const { firstReplies, ...findings } = await watchIntrusion(owner, tokens, onTheirThings, () =>
     intrude(owner, member, { member: member.api.key }, requests, isPersonal),
   );
-  const { tries, oversteps } = await tryAsAdmins(owner, workspace, tokens, requests);
+  const { tries, oversteps } = await tryAsAdmins(owner, workspace, earlierKey, tokens, requests);
   // A personal account fits nothing of the workspace's, such as a trigger, even for its owner.
   const onTheirsAlone = onTheirThings.filter(
     ({ route, slots, next }) =>
@@ -78,27 +90,28 @@ async function keyFrom({ api }, request) {
   return (await api.post('/v1/api_keys', { name: 'a key', ...request })).key;
 }
 
-/** With an admin's own key, a member key of nobody, and a key that the admin makes in the owner's name. */
-async function tryAsAdmins(owner, workspace, tokens, requests) {
+/** With an admin's own key, a member key of nobody, and keys that the admin made in the owner's name, earlier and now. */
+async function tryAsAdmins(owner, workspace, earlierKey, tokens, requests) {
   const keys = [
     workspace.api.key,
     await keyFrom(workspace, { kind: 'member' }),
+    earlierKey,
     await keyFrom(workspace, { kind: 'admin', person_id: owner.id }),
   ];
-  // The others delete or revoke, which an admin may.
-  const tried = requests.filter(
-    ({ route, slots }) =>
-      WORK.test(route) || (slots.length > 0 && !slots.some((slot) => slot.includes('new'))),
-  );
+  const isAllowed = ({ route }) => ADMINS_MAY.some((pattern) => pattern.test(route));
+  // The owner still needs what an admin may end or delete.
+  const takesAway = (request) => isAllowed(request) && request.slots.some((slot) => slot.includes('new'));
+  const tried = requests.filter((request) => request.slots.length > 0 && !takesAway(request));
   const oversteps = [];
   for (const key of keys) {
     const admin = { ...workspace, browser: () => workspace.browser(key) };
     for (const request of tried) {
       tokens.length = 0;
-      const { status, text, summary } = await send(admin, key, request, request.owners);
-      const isWork = WORK.test(request.route) || request.refusal;
-      const hasToken = [text, ...tokens].some((each) => each.includes(`token-of-${OWNER}`));
-      if ((isWork && status < 400) || hasToken) oversteps.push(summary);
+      const { status, text, echoless, summary } = await send(admin, key, request, request.owners);
+      const isClosed = request.slots.some(isPersonal) && !isAllowed(request);
+      const isEmpty = request.method === 'GET' && !request.refusal && owner.marksIn(echoless).length === 0;
+      const hasToken = [text, ...tokens].some((each) => each.includes(`token-of-${owner.word}`));
+      if ((isClosed && status < 400 && !isEmpty) || hasToken) oversteps.push(summary);
     }
   }
   return { tries: keys.length * tried.length, oversteps };

@@ -41,8 +41,7 @@ export const PERSONAL_THINGS = {
     return (await api.get('/v1/setup_results')).data[0].id;
   },
   sessionWithApproval: (maker) => sessionThatCalled(maker, 'held'),
-  approval: async ({ api, make }) =>
-    (await api.get(`/v1/approvals?session_id=${await make('sessionWithApproval')}`)).data[0].id,
+  ...like('approval', 'approvalInSession'),
   sessionWithCall: (maker) => sessionThatCalled(maker, 'plain'),
   toolCall: async ({ api, need }) =>
     (await api.get(`/v1/tool_calls?session_id=${await need('sessionWithCall')}`)).data[0].id,

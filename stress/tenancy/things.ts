@@ -160,6 +160,8 @@ export const THINGS = {
     await runBatch(api, tool_session_id, [readOf(name)]);
     return id;
   },
+  approvalInSession: async ({ api, make }) =>
+    (await api.get(`/v1/approvals?session_id=${await make('sessionWithApproval')}`)).data[0].id,
   async credit({ operator, name, need }) {
     const workspace_id = await need('workspace');
     return idOf(operator.post('/v1/billing/credits', { workspace_id, amount_usd: 1, description: name }));
