@@ -82,24 +82,12 @@ async function printTable(client: Tollgate, filters: Filters, rows: number): Pro
   printCallers(found.slice(0, limit));
   if (found.length > limit)
     note(`Only the newest ${limit.toLocaleString('en')} calls were read. Narrow them down with --since.`);
-  await noteUnknownTargets(client, filters, found);
-}
-
-/** A write such as raw GraphQL may have reached the target without naming it. */
-async function noteUnknownTargets(
-  client: Tollgate,
-  filters: Filters,
-  found: ToolCallRecord[],
-): Promise<void> {
-  const toolkits = new Set(found.map(({ toolkit }) => toolkit ?? undefined));
-  for (const toolkit of found.length > 0 ? toolkits : [filters.toolkit]) {
-    const query = { ...filters, target: undefined, toolkit, has_unknown_target: true, limit: 1 };
-    if ((await client.toolCalls.list(query)).length === 0) continue;
+  // A write such as raw GraphQL may have reached the target without naming it, and through any app.
+  const unknown = { ...filters, target: undefined, has_unknown_target: true, limit: 1 };
+  if ((await client.toolCalls.list(unknown)).length > 0)
     note(
       'Some writes could not say where they went. To see them, put --unknown-target in place of --target.',
     );
-    return;
-  }
 }
 
 /** The newest calls, oldest first, and then each one that ends. One that was under way comes again with its outcome. */

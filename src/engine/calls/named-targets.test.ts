@@ -25,9 +25,24 @@ test.each([
   },
 );
 
-test('the arguments stand in for a tool that would ask the app only if they name its repository or channel', () => {
-  const isWhole = (declared, args) => listTargets(reachOnRecord(declared, args, 'app')).isWhole;
-  expect(isWhole(true, { owner: 'acme', repo: 'shop' })).toBe(true);
-  expect(isWhole(true, { thread_id: '1', cc: ['ada@example.com'] })).toBe(false);
-  expect(isWhole({ unknown: 'Raw GraphQL' }, { owner: 'acme', repo: 'shop' })).toBe(false);
+test.each([
+  ['github', { owner: 'acme', repo: 'shop', inputs: { repository: 'acme/other' } }, ['acme/shop'], true],
+  ['gitlab', { id: 'https://gitlab.com/acme/shop/-/issues/3' }, ['acme/shop'], true],
+  ['gitlab', { project_id: 'https://gitlab.com/acme/shop.git' }, ['acme/shop'], true],
+  ['gitlab', { id: 42, inputs: { repository: 'acme/other' } }, ['acme/other'], false],
+  ['slack', { channel: 'General' }, ['#general'], true],
+  ['slack', { channel: '<#C024BE91L|general>' }, ['c024be91l'], true],
+  ['slack', { channel: 'https://acme.slack.com/archives/C024BE91L' }, ['c024be91l'], true],
+  ['slack', { channels: 'C024BE91L, 2027-plans,@ada' }, ['c024be91l', '#2027-plans', '@ada'], true],
+  ['asana', { owner: 'ada', name: 'Roadmap' }, [], false],
+  ['jira', { issue: 'A-1', fields: { channel: 'web' } }, ['#web'], false],
+  ['gmail', { thread_id: '1', cc: ['ada@example.com'] }, ['ada@example.com'], false],
+])('a %s tool that would have to ask the app is found by what %j names', (toolkit, args, names, isWhole) => {
+  const found = listTargets(reachOnRecord(true, args, toolkit));
+  expect([found.targets.map(({ name }) => name), found.isWhole]).toEqual([names, isWhole]);
+});
+
+test('the arguments never settle what a tool says that it cannot know', () => {
+  const reach = reachOnRecord({ unknown: 'Raw GraphQL' }, { owner: 'acme', repo: 'shop' }, 'github');
+  expect(listTargets(reach).isWhole).toBe(false);
 });

@@ -2,9 +2,21 @@ import { isJsonObject, type JsonObject } from '../../base/json.ts';
 import type { Reach } from '../toolkit/reach.ts';
 
 const NAMED_KINDS = ['repositories', 'channels', 'emails'] as const;
+type NamedKind = (typeof NAMED_KINDS)[number];
+
+/** These apps' tools ask only what the repository or the channel that a call names is called now. */
+const PLACES = new Map<string | null, NamedKind>([
+  ['github', 'repositories'],
+  ['gitlab', 'repositories'],
+  ['slack', 'channels'],
+  ['discordbot', 'channels'],
+]);
+
 const REPOSITORY_KEY =
   /^(repo|repository|repo_?name|full_?name|name_?with_?owner|repository_?name_?with_?owner)$/i;
-const CHANNEL_KEY = /^channel(s|_?ids?|_?name)?$/i;
+const CHANNEL_KEY = /^(additional_)?channel(s|_?ids?|_?name)?$/i;
+/** Slack's id of a channel or a person: bare, or in a mention or a link. */
+const SLACK_ID = /^(?:<[#@]|[#@](?=[A-Z]*\d)|https:\/\/\S+\/)?([CDGUW][A-Z\d]{8,})(?:$|[|>/?])/;
 const RECIPIENT_KEY =
   /^(to|b?cc|(to_|b?cc_|extra_)?(recipient_?)?(emails?|recipients?)|attendees|email_?address)$/i;
 const ADDRESS = /[^\s<>,;:"'()@]{1,64}@[\w.-]{1,255}/g;
@@ -24,32 +36,31 @@ export function reachOnRecord(
   toolkit: string | null,
 ): Reach {
   if (declared && declared !== true && !declared.unknown) return declared;
-  const named = targetsNamedIn(args, toolkit);
-  // Such a tool asks only what the repository or the channel is called now. A reply or a draft has recipients of its own.
-  if (declared === true && named.repositories.length + named.channels.length > 0) return named;
+  const place = declared === true && PLACES.get(toolkit);
+  // Only the tool's own arguments count here. A nested one, such as a pipeline's variable, could name anything.
+  const own = place ? targetsNamedIn(args, toolkit, 1)[place] : [];
+  if (place && own.length > 0) return { [place]: own };
+  const named = targetsNamedIn(args, toolkit, MAX_DEPTH);
   const known: Reach = declared === true ? {} : { ...declared };
   for (const kind of NAMED_KINDS) known[kind] = [...(known[kind] ?? []), ...named[kind]];
   return { ...known, unknown: 'Its arguments may not name all that it reaches.' };
 }
 
 /** It goes by the usual names of arguments, so it serves to find calls, never to allow one. */
-function targetsNamedIn(
-  args: unknown,
-  toolkit: string | null,
-): Record<(typeof NAMED_KINDS)[number], string[]> {
-  const objects = objectsIn(args, MAX_DEPTH);
+function targetsNamedIn(args: unknown, toolkit: string | null, depth: number): Record<NamedKind, string[]> {
+  const objects = objectsIn(args, depth);
   const textsAt = (key: RegExp): string[] =>
     objects.flatMap((object) =>
       Object.keys(object).flatMap((name) => (key.test(name) ? texts(object[name]) : [])),
     );
   return {
     repositories: [
-      ...objects.flatMap((object) => ownerAndName(object)),
+      ...objects.flatMap((object) => ownerAndName(object, toolkit)),
       ...textsAt(REPOSITORY_KEY).filter((name) => name.includes('/')),
       ...textsAt(/^endpoint$/).flatMap(repositoryInPath),
       ...(toolkit?.startsWith('gitlab') ? objects.slice(0, 1).flatMap(gitlabProject) : []),
     ],
-    channels: textsAt(CHANNEL_KEY).map((name) => (/^[a-z][\w-]*$/.test(name) ? `#${name}` : name)),
+    channels: textsAt(CHANNEL_KEY).flatMap(channelsIn),
     emails: textsAt(RECIPIENT_KEY).flatMap((text) => text.match(ADDRESS) ?? []),
   };
 }
@@ -64,10 +75,22 @@ function texts(value: unknown): string[] {
   return [value].flat().filter((each) => typeof each === 'string' && each !== '') as string[];
 }
 
-function ownerAndName({ owner, workspace, org, repo, repo_slug, repository, name }: JsonObject): string[] {
+function ownerAndName(
+  { owner, workspace, org, repo, repo_slug, repository, name }: JsonObject,
+  toolkit: string | null,
+): string[] {
   const [first] = texts([owner, workspace, org]);
-  const [second] = texts([repo, repo_slug, repository, owner && name]);
+  // In other apps, many things have an owner and a name.
+  const [second] = texts([repo, repo_slug, repository, owner && toolkit?.includes('github') && name]);
   return first && second && !second.includes('/') ? [`${first}/${second}`] : [];
+}
+
+/** A list, whose items are ids, names with or without their "#", or people. */
+function channelsIn(list: string): string[] {
+  return texts(list.split(',').map((each) => each.trim())).map((name) => {
+    const id = SLACK_ID.exec(name)?.[1];
+    return id ?? (/^\d+$|@/.test(name) ? name : `#${name.replace(/^#\s*/, '')}`);
+  });
 }
 
 function repositoryInPath(path: string): string[] {
@@ -75,9 +98,10 @@ function repositoryInPath(path: string): string[] {
   return texts(plain ?? encoded?.replace(/%2F/gi, '/'));
 }
 
-/** A project's number says nothing to someone who asks by its path, so only a path counts. */
+/** A project's number says nothing to someone who asks by its path, so only a path counts, or an address that has one. */
 function gitlabProject({ id, project_id, project }: JsonObject): string[] {
   return texts([id, project_id, project])
-    .map((name) => name.replace(/%2F/gi, '/'))
+    .map((name) => name.trim().replace(/%2F/gi, '/'))
+    .map((name) => name.replace(/^https?:\/\/[^/]+\/(.+?)(?:\.git)?(?:\/-\/.*|\/)?$/, '$1'))
     .filter((name) => name.includes('/'));
 }

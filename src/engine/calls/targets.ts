@@ -74,5 +74,5 @@ export class TargetDigests {
 }
 
 function normalize(name: string): string {
-  return name.trim().toLowerCase().slice(0, NAME_LENGTH).toWellFormed();
+  return name.normalize().trim().toLowerCase().slice(0, NAME_LENGTH).toWellFormed();
 }
