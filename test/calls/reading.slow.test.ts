@@ -139,6 +139,30 @@ test('lists, follows and counts calls, for an admin and for members, before and 
   expect(fed.at(-1)).toMatchObject({ id: slow.id, outcome: 'failed' });
   expect(await everyPage(tollgate, 'outcome=failed')).toEqual([slow.id]);
 
+  // So it is if that empties the newest batch, and the clock has not moved on.
+  await updateOutcomes(db, [{ id: slow.id, outcome: 'succeeded', code: null, duration_ms: 1 }]);
+  expect(await readFeed()).toHaveLength(all.length + 2);
+
+  // A feed that finds nothing stops after a while, and loses nothing by that.
+  const many = Array.from({ length: 1600 }, (_, at) => ({
+    row: {
+      ...made[0],
+      id: `log_z${1e4 + at}`,
+      person_id: null,
+      outcome: 'refused',
+      tool: at < 1599 ? 'D' : 'E',
+    },
+    digests: [],
+  }));
+  await db.transaction().execute((trx) => insertCalls(trx, many));
+  await fileEndedCalls({ db, clock });
+  const part = await tollgate.get('/v1/tool_calls/feed?tool=E&position=0');
+  expect(part).toMatchObject({ data: [], has_more: true });
+  expect(await tollgate.get(`/v1/tool_calls/feed?tool=E&position=${part.position}`)).toMatchObject({
+    data: [{ tool: 'E' }],
+    has_more: false,
+  });
+
   await db.deleteFrom('tool_calls').execute();
   clock.advance(DAY);
   const { people } = await tollgate.get('/v1/usage/daily');

@@ -1,18 +1,16 @@
 import { z } from 'zod';
-import { readPage } from '../../base/database/pages.ts';
 import { notFound } from '../../base/errors.ts';
 import { listOf, newestFirst, pageLimit, pageQuery } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
 import { PEOPLE, route } from '../../tenancy/route.ts';
-import { lastBatch } from './finding/filing.ts';
+import { POSITION, readFeed } from './finding/feed.ts';
 import { newestCallIds } from './finding/newest.ts';
-import { AFTER_ALL, matches, searchFor } from './finding/search.ts';
+import { matches, searchFor } from './finding/search.ts';
 import { callFilters, presentCalls, toolCallSchema } from './wire.ts';
 
-/** The number of a batch and, if only a part of it has been given, the id of the last call that was. */
 const position = z
   .string()
-  .regex(/^\d{1,15}(\.\w+)?$/, 'must be the position of an earlier reply.')
+  .regex(POSITION, 'must be the position of an earlier reply.')
   .optional()
   .describe('From the last reply. Without it, the reply has no calls and the present position');
 
@@ -47,19 +45,11 @@ export function callRoutes(parts: Parts<'db' | 'callRecord' | 'cipher'>) {
       reply: z.object({ data: z.array(toolCallSchema), has_more: z.boolean(), position: z.string() }),
       async handle({ caller, query: { limit, position, ...filters } }) {
         const search = await searchFor(parts, caller, filters);
-        const newest = await lastBatch(db, caller.workspaceId);
-        if (position === undefined) return { data: [], has_more: false, position: String(newest) };
-        const [batch, id = AFTER_ALL] = position.split('.');
-        const { rows, hasMore } = await readPage(
-          calls.where('batch', '<=', newest).where(matches(search)),
-          { columns: ['batch', 'id'], direction: 'asc' },
-          { limit, after: [Number(batch), id] },
-        );
-        const last = hasMore && rows.at(-1);
+        const page = await readFeed(db, caller.workspaceId, search, position, limit);
         return {
-          data: await presentCalls(parts, rows),
-          has_more: hasMore,
-          position: last ? `${last.batch}.${last.id}` : String(Math.max(newest, Number(batch))),
+          data: await presentCalls(parts, page.rows),
+          has_more: page.hasMore,
+          position: page.position,
         };
       },
     }),

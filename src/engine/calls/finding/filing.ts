@@ -3,6 +3,7 @@ import { sql } from 'kysely';
 import { HOUR, MINUTE } from '../../../base/clock.ts';
 import { BATCH_ROWS, inBatches } from '../../../base/database/batches.ts';
 import { type Database, lock } from '../../../base/database/database.ts';
+import { findRow } from '../../../base/database/queries.ts';
 import { digest } from '../../../base/ids.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { type Chore, PRUNING } from '../../../base/work/chores.ts';
@@ -26,12 +27,7 @@ export const filingChores: Chore<FilingParts>[] = [
 
 /** The number of a workspace's newest batch. Batches are committed in the order of their numbers. */
 export async function lastBatch(db: Database, workspaceId: string): Promise<number> {
-  const newest = db
-    .selectFrom('tool_calls')
-    .select('batch')
-    .where('workspace_id', '=', workspaceId)
-    .where('batch', 'is not', null);
-  return (await newest.orderBy('batch', 'desc').limit(1).executeTakeFirst())?.batch ?? 0;
+  return (await findRow(db, 'tool_call_batches', { workspace_id: workspaceId }))?.newest ?? 0;
 }
 
 export async function fileEndedCalls({ db, clock }: FilingParts, until?: AbortSignal): Promise<void> {
@@ -77,10 +73,7 @@ async function fileBatch(trx: Database, now: number): Promise<bigint> {
     calls.map(({ id }) => id),
   );
 
-  // Going by the clock too keeps the numbers rising after every earlier call has been pruned.
-  let batch = now;
-  for (const workspaceId of new Set(calls.map(({ workspace_id }) => workspace_id)))
-    batch = Math.max(batch, (await lastBatch(trx, workspaceId)) + 1);
+  const batch = await takeNumber(trx, [...new Set(calls.map(({ workspace_id }) => workspace_id))], now);
   const placed = sql`(values ${sql.join(places)}) as place`;
   await sql`
     update tool_calls set filed_as = place.column2, batch = ${batch} from ${placed} where id = place.column1
@@ -93,6 +86,21 @@ async function fileBatch(trx: Database, now: number): Promise<bigint> {
     where call_id in (select column1 from ${placed})
   `.execute(trx);
   return BigInt(calls.length);
+}
+
+/** Going by the clock too keeps the numbers rising after a backup has been restored. */
+async function takeNumber(trx: Database, workspaceIds: string[], now: number): Promise<number> {
+  const taken = trx
+    .selectFrom('tool_call_batches')
+    .select('newest')
+    .where('workspace_id', 'in', workspaceIds);
+  const newest = Math.max(now, ...(await taken.execute()).map((row) => row.newest + 1));
+  await trx
+    .insertInto('tool_call_batches')
+    .values(workspaceIds.map((workspace_id) => ({ workspace_id, newest })))
+    .onConflict((conflict) => conflict.column('workspace_id').doUpdateSet({ newest }))
+    .execute();
+  return newest;
 }
 
 /** Every search looks at the kinds, and an agent can make up any number of tools. */

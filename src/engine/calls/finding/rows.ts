@@ -38,9 +38,16 @@ export interface CallCountRow {
   calls: number;
 }
 
+/** Kept apart from the calls, since those of the newest batch may be filed again, or pruned. */
+interface NewestBatchRow {
+  workspace_id: string;
+  newest: number;
+}
+
 declare module '../../../base/database/tables.ts' {
   interface Tables {
     tool_call_kinds: CallKindRow;
+    tool_call_batches: NewestBatchRow;
     tool_call_counts: CallCountRow;
   }
 }

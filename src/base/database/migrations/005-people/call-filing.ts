@@ -40,6 +40,11 @@ create table tool_call_kinds (
 );
 create index tool_call_kinds_by_workspace on tool_call_kinds (workspace_id);
 
+create table tool_call_batches (
+  workspace_id text primary key references workspaces (id),
+  newest bigint not null
+);
+
 create table tool_call_counts (
   workspace_id text not null references workspaces (id),
   day bigint not null,

@@ -30,9 +30,8 @@ create index tool_calls_without_arguments on tool_calls (created_at) where seale
 create table tool_call_targets (
   digest text not null,
   call_id text not null references tool_calls (id) on delete cascade,
-  primary key (digest, call_id)
+  primary key (call_id, digest)
 );
-create index tool_call_targets_by_call on tool_call_targets (call_id);
 
 create table target_keys (
   workspace_id text primary key references workspaces (id),
