@@ -149,7 +149,7 @@ test('a session pushes to its own branches alone, and never by force', async () 
   const pushes = await recordedCalls(tollgate, { target: 'mona/guarded' });
   expect(pushes.map(({ outcome }) => outcome)).toEqual([
     ...['succeeded', 'succeeded', ...Array(9).fill('refused')],
-    ...['succeeded', 'failed', 'refused', 'refused'],
+    ...['succeeded', 'failed', 'refused', 'refused', 'refused'],
   ]);
   expect(pushes[0].arguments).toEqual({
     repository: 'git.example/mona/guarded',

@@ -37,7 +37,7 @@ type EndPush = (result: 'succeeded' | 'failed' | 'unanswered' | 'unsent') => Pro
 export interface PushRecord {
   /** If it throws, the push is not sent. Only the first result that is given counts. */
   admit(push: PushAttempt): Promise<EndPush>;
-  refuse(push: PushAttempt, refusal: TollgateError): Promise<unknown>;
+  refuse(push: PushAttempt, cause: unknown): Promise<unknown>;
 }
 
 /** Puts a push on record, and sends it on if the rule of `repository`, where there is one, allows all of it. */
@@ -58,10 +58,11 @@ export async function relayPush(
   const attempt = { url, updates: push?.updates, accountId: uses[0]?.secret.accountId };
   let end: EndPush | undefined;
   try {
-    const refused = repository && (await refusalFor(push, repository, reader, outgoing));
-    if (refused) {
-      await record.refuse(attempt, refused);
-      throw refused;
+    if (repository) {
+      await requireAllowed(push, repository, reader, outgoing).catch(async (error) => {
+        await record.refuse(attempt, error);
+        throw error;
+      });
     }
     // git's probe changes nothing.
     if (push?.updates.length !== 0) end = await record.admit(attempt);
@@ -87,15 +88,15 @@ export async function relayPush(
   await forward(plain, response).finally(() => end?.(isSent ? 'unanswered' : 'unsent'));
 }
 
-async function refusalFor(
+async function requireAllowed(
   push: Push | undefined,
   repository: GuardedRepository,
   reader: HeadReader,
   outgoing: Outgoing,
-): Promise<TollgateError | undefined> {
-  if (!push) return unreadablePush();
+): Promise<void> {
+  if (!push) throw unreadablePush();
   const reasons = await objectionsTo(push, repository, reader, outgoing);
-  return reasons.size > 0 ? refusal(push, repository, reasons) : undefined;
+  if (reasons.size > 0) throw refusal(push, repository, reasons);
 }
 
 export function unreadablePush(): TollgateError {

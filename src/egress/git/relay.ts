@@ -1,4 +1,5 @@
 import type { ServerResponse } from 'node:http';
+import { posix } from 'node:path';
 import type { Dispatcher } from 'undici';
 import { type Endpoint, formatEndpoint, isSameSite } from '../../base/hosts.ts';
 import { type Binding, bindingFor } from '../bindings.ts';
@@ -61,11 +62,11 @@ export class GitRelay {
     if (loose.includes(RECEIVE_PACK) && (repository || (onHost.length > 0 && mayTraverseUp(path)))) {
       const isPlain =
         method === 'POST' && target.endsWith(RECEIVE_PACK) && target === path && !mayTraverseUp(path);
-      if (!repository || !isPlain) throw unreadablePush();
+      if (!repository || !isPlain) return (outgoing) => this.#refuseUnreadable(outgoing);
       return (outgoing, response) => relayPush(repository.url, repository, this.#record, outgoing, response);
     }
     // No rule is for this repository, but the push goes on record all the same.
-    if (method === 'POST' && loose.endsWith(RECEIVE_PACK))
+    if (method === 'POST' && posix.normalize(loose).endsWith(RECEIVE_PACK))
       return (outgoing, response) =>
         relayPush(pushedTo(outgoing), undefined, this.#record, outgoing, response);
     if (!repository && !usesSecret) return undefined;
@@ -74,11 +75,18 @@ export class GitRelay {
     if (method !== 'POST' || !loose.includes(LFS_BATCH)) return undefined;
     return (outgoing, response) => this.#lfs.relayBatch(outgoing, response, repository?.push !== 'none');
   }
+
+  async #refuseUnreadable(outgoing: Outgoing): Promise<never> {
+    const refusal = unreadablePush();
+    const accountId = outgoing.uses[0]?.secret.accountId;
+    await this.#record.refuse({ url: pushedTo(outgoing), updates: undefined, accountId }, refusal);
+    throw refusal;
+  }
 }
 
 function pushedTo({ request: { endpoint, isTls, path }, scrubber }: Outgoing): URL {
   const url = new URL(`${isTls ? 'https' : 'http'}://${formatEndpoint(endpoint)}`);
-  const loose = normalizeLoosely(scrubber.text(path));
-  url.pathname = loose.slice(0, -RECEIVE_PACK.length).replace(/\.git$/, '');
+  const loose = posix.normalize(normalizeLoosely(scrubber.text(path)));
+  url.pathname = loose.replace(/(\.git)?\/git-receive-pack.*/, '');
   return url;
 }

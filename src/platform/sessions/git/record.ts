@@ -1,3 +1,4 @@
+import { TollgateError } from '../../../base/errors.ts';
 import type { Parts } from '../../../base/parts.ts';
 import type { PushAttempt, PushRecord } from '../../../egress/git/push.ts';
 import type { Attempt, Origin } from '../../../engine/calls/record.ts';
@@ -13,7 +14,12 @@ export function pushRecordFor(parts: GitRecordParts, origin: Origin): PushRecord
   });
   return {
     admit: (push) => admitOne(parts, origin, attemptOf(push)),
-    refuse: (push, refusal) => parts.callRecord.refuseAttempt(origin, attemptOf(push), refusal),
+    refuse: (push, cause) =>
+      parts.callRecord.refuseAttempt(
+        origin,
+        attemptOf(push),
+        cause instanceof TollgateError ? cause : { code: 'internal_error' },
+      ),
   };
 }
 
