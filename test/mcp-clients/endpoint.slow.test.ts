@@ -142,7 +142,8 @@ test("the daily cap is exact across a person's keys and the replicas, and the ca
   // This replica's GitHub speaks no TLS, so its call is counted, never sent, and taken back.
   const noTls = { connectTo: { 'api.github.com:443': (await startHost()).address } };
   const cutOff = await startTollgate({ clock, config, hosts: [noTls], dataDir: a.dataDir });
-  const unsent = await codesOf(await connectEnvironment(cutOff.as(ada.key), NAME), createIssue('Lost'));
+  const lost = await connectEnvironment(cutOff.as(ada.key), NAME);
+  const unsent = await codesOf(lost, createIssue('Lost'));
   expect(unsent).toEqual(['upstream_unreachable']);
   const before = github.requests.length;
   const codes = await Promise.all(
@@ -167,6 +168,13 @@ test("the daily cap is exact across a person's keys and the replicas, and the ca
   expect(data.find(({ amount_usd }) => amount_usd === -0.007).description).toBe(
     `Tool calls from MCP clients of ada@example.com, in ${NAME} on 2030-01-01`,
   );
+
+  // Past a day's allowance, unsent calls stay counted, so that the cap ends a loop of them.
+  await using db = await databaseOf(a);
+  await db.updateTable('endpoint_days').set({ calls: 5, taken_back: 9999 }).execute();
+  const loop = [];
+  for (let turn = 0; turn < 4; turn++) loop.push(...(await codesOf(lost, createIssue('Lost'))));
+  expect(loop).toEqual([...Array(3).fill('upstream_unreachable'), 'daily_tool_call_cap']);
 });
 
 test('the hosted backend says that it serves no MCP client', async () => {

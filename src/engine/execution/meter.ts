@@ -9,6 +9,9 @@ declare module '../../base/parts.ts' {
   }
 }
 
+/** Past this, unsent tools stay counted. Otherwise no cap would end a loop of them, and it would fill the disk. */
+export const MAX_TAKEN_BACK = 10_000;
+
 export interface Admission extends Count {
   /** Call once the admitted tools have finished, however they ended. It never throws: their results must go back. */
   finish(): Promise<void>;

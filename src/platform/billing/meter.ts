@@ -3,15 +3,13 @@ import type { Database } from '../../base/database/database.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { type Actor, type Count, doneBy } from '../../engine/calls/record.ts';
 import { insertCalls, type NewCall } from '../../engine/calls/statements.ts';
-import type { Meter } from '../../engine/execution/meter.ts';
+import { MAX_TAKEN_BACK, type Meter } from '../../engine/execution/meter.ts';
 import { acquireLease, releaseLease } from '../sessions/leases.ts';
 import { pauseIfCapped, requireAwake } from '../sessions/status.ts';
 import type { Change, SessionStore } from '../sessions/store.ts';
 
 /** A session's lease is kept this long after its last tool, since the next is often about to come. */
 const KEEP_LEASE_MS = 100;
-/** Past this, unsent tools stay counted. Otherwise no cap would end a loop of them, and its events would fill the disk. */
-const MAX_TAKEN_BACK = 10_000;
 
 /** The tools of one session that this server is counting or has sent. One lease covers them all. */
 interface InFlightCalls {

@@ -12,6 +12,8 @@ interface EndpointDayRow extends OwnedRow {
   calls: number;
   /** How many of them the ledger holds. */
   charged_calls: number;
+  /** How many were counted, never sent, and taken off `calls` again. */
+  taken_back: number;
 }
 
 declare module '../../base/database/tables.ts' {

@@ -1,10 +1,10 @@
 import { DAY, isoTime, startOfDay } from '../../../base/clock.ts';
-import type { Database } from '../../../base/database/database.ts';
+import { updateRows } from '../../../base/database/queries.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import { digest, idAt } from '../../../base/ids.ts';
 import { toMicros } from '../../../base/money.ts';
 import type { Parts } from '../../../base/parts.ts';
-import type { DailyQuota } from '../../../engine/execution/meter.ts';
+import { type DailyQuota, MAX_TAKEN_BACK } from '../../../engine/execution/meter.ts';
 import type { Endpoint } from '../../../engine/tool-sessions/endpoint.ts';
 import { creditRefusal } from '../../ledger/ledger.ts';
 
@@ -18,12 +18,6 @@ export function dailyQuota(
   const now = clock.now();
   const day = startOfDay(now);
   const id = idAt('day', day, digest(`${environmentId} ${holderId}`));
-  const add = (to: Database, count: number): Promise<unknown> =>
-    to
-      .updateTable('endpoint_days')
-      .set((row) => ({ calls: row('calls', '+', count) }))
-      .where('id', '=', id)
-      .execute();
 
   return {
     name: id,
@@ -36,21 +30,26 @@ export function dailyQuota(
         .values({
           ...{ id, workspace_id: workspaceId, created_at: now, day },
           ...{ environment_name: environmentName, holder_id: holderId, calls: 0, charged_calls: 0 },
+          taken_back: 0,
           micros_per_1k: toMicros(pricing.tool_call_usd_per_1k),
         })
         .onConflict((conflict) => conflict.column('id').doUpdateSet({ day }))
         .returning('calls')
         .executeTakeFirstOrThrow();
       const admitted = Math.min(wanted, Math.max(0, dailyCap - calls));
-      if (admitted > 0) await add(trx, admitted);
+      if (admitted > 0) await updateRows(trx, 'endpoint_days', { id }, { calls: calls + admitted });
       return { admitted, refusal: admitted < wanted ? capRefusal(endpoint, day + DAY) : undefined };
     },
 
     async takeBack(count) {
       // It is not retried: a write whose reply was lost may have succeeded, and a second would lift the cap.
-      await add(db, -count).catch((err) =>
-        log.error({ err }, 'could not take unsent calls off a daily count'),
-      );
+      await db
+        .updateTable('endpoint_days')
+        .set((row) => ({ calls: row('calls', '-', count), taken_back: row('taken_back', '+', count) }))
+        .where('id', '=', id)
+        .where('taken_back', '<', MAX_TAKEN_BACK)
+        .execute()
+        .catch((err) => log.error({ err }, 'could not take unsent calls off a daily count'));
     },
   };
 }

@@ -20,7 +20,8 @@ create table endpoint_days (
   holder_id text not null,
   micros_per_1k bigint not null,
   calls integer not null,
-  charged_calls integer not null
+  charged_calls integer not null,
+  taken_back integer not null default 0
 );
 create index endpoint_days_by_day on endpoint_days (day);
 create index endpoint_days_by_workspace on endpoint_days (workspace_id, day);
