@@ -6,6 +6,7 @@ interface RequestKey {
   signInId?: string | undefined;
   workspaceId: string;
   personId: string | null;
+  subjectId: string | null;
 }
 
 export interface RequestContext {

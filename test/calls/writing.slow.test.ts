@@ -5,6 +5,7 @@ import { rotateMasterKey } from '../../src/server/rotation.ts';
 import { storedBytes } from '../support/cli.ts';
 import { databaseVariables, dumpOf, failWrites, readTable } from '../support/database.ts';
 import { GITHUB_TOKEN, REPO, startGitHub, startHost } from '../support/hosts.ts';
+import { executeDirectly } from '../support/mcp.ts';
 import { addPerson } from '../support/people.ts';
 import { recordedCalls, recordedLines } from '../support/recorded-calls.ts';
 import { manualClock, startTollgate } from '../support/server.ts';
@@ -89,6 +90,33 @@ test('a call is on record before it is sent, with who made it, how it ended and 
     { tool: 'GITHUB_PROXY_EXECUTE', targets: [], has_unknown_target: true, outcome: 'failed' },
   ]);
 
+  // A credential that Tollgate does not hold is known by its name.
+  const parameters = ['Authorization', 'Accept'].map((name) => ({ name, value: 'mine', type: 'header' }));
+  const body = { config: { secret: 'mine' }, page_token: 'next' };
+  await ada.call('POST', `${ENGINE}/tools/execute/proxy`, {
+    ...proxied,
+    endpoint: '/hooks',
+    parameters,
+    body,
+  });
+  await direct({ tool_slug: 'VERCEL_ADD_ENVIRONMENT_VARIABLE', arguments: { key: 'DB', value: 'mine' } });
+  expect((await recordedCalls(tollgate)).slice(-2).map((call) => call.arguments)).toMatchObject([
+    {
+      parameters: [{ value: 'REDACTED' }, { value: 'mine' }],
+      body: { config: { secret: 'REDACTED' }, page_token: 'next' },
+    },
+    { key: 'DB', value: 'REDACTED' },
+  ]);
+
+  // Whoever tries an account that is not theirs is on record too.
+  const bob = await addPerson(tollgate, 'bob');
+  for (const whose of [{ user_id }, { connected_account_id: account.account_id }])
+    await bob.call('POST', `${ENGINE}/tools/execute/${CREATE}`, { ...whose, arguments: REPO });
+  expect(await recordedLines(tollgate, { person_id: bob.id, target: 'mona/shop' })).toEqual([
+    `api ${CREATE} refused permission_denied`,
+    `api ${CREATE} refused not_found`,
+  ]);
+
   // In a session, the person is whoever started the work.
   const composio = { toolkits: ['github'], require_approval: { tools: [CREATE] } };
   const session = ada.session((await tollgate.newSession({ tools: { composio } }, { tool_call_cap: 2 })).id);
@@ -120,6 +148,16 @@ test('a call is on record before it is sent, with who made it, how it ended and 
   expect(
     (await recordedCalls(tollgate, inSession)).map((call) => [call.person_id, call.approval_id]),
   ).toEqual([null, approval.id, approval.id, null, null].map((id) => [ada.id, id]));
+
+  // What an admin's key sends through someone's tool session is not put down to them.
+  const adas = await ada.post('/v1/sessions', { environment_id: (await session.get()).environment_id });
+  await executeDirectly(tollgate, tollgate.session(adas.id), [read]);
+  const own = await ada.post(`${ENGINE}/tool_router/session`, { user_id });
+  await tollgate.post(`${ENGINE}/tool_router/session/${own.session_id}/execute`, read);
+  expect((await recordedCalls(tollgate)).slice(-2)).toMatchObject([
+    { via: 'mcp', session_id: adas.id, person_id: null, outcome: 'succeeded' },
+    { via: 'api', person_id: null, outcome: 'succeeded' },
+  ]);
 
   // A flood of refusals is counted, and hides neither another kind of refusal nor a call that was sent.
   const { session_id } = await tollgate.post(`${ENGINE}/tool_router/session`, { user_id });
@@ -159,7 +197,7 @@ test("the calls to an environment's own MCP server are on record, until the sess
     const answers = JSON.parse(body).map(({ id, params }) => ({
       jsonrpc: '2.0',
       id,
-      result: { isError: params.name === 'fail' },
+      result: { isError: params?.name !== 'edit' },
     }));
     response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answers.reverse()));
   });
@@ -173,12 +211,15 @@ test("the calls to an environment's own MCP server are on record, until the sess
     `curl -s --json '${JSON.stringify(names.map((name, id) => ({ jsonrpc: '2.0', id, method: 'tools/call', params: params(name) })))}' https://mcp.example/mcp`;
   const fifty = Array(50).fill('fill');
   const requests = [['edit', 'fail'], ['delete'], ['hang_up'], fifty, fifty, ['late']];
-  await session.sh(requests.map(post).join(';'));
+  // The error for another message with the same id must not pass for the call's.
+  const withTwin = post(['edit']).replace('}]', '},{"jsonrpc":"2.0","id":0,"method":"none"}]');
+  await session.sh([withTwin, ...requests.map(post)].join(';'));
 
-  expect(host.requests).toHaveLength(4);
+  expect(host.requests).toHaveLength(5);
   expect(
     (await recordedLines(tollgate, { target: 'acme/shop' })).filter((line) => !line.includes('fill')),
   ).toEqual([
+    'mcp_server mcp__docs__edit unknown upstream_unreachable',
     'mcp_server mcp__docs__edit succeeded',
     'mcp_server mcp__docs__fail failed app_error',
     'mcp_server mcp__docs__delete refused mcp_tool_denied',

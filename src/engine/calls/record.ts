@@ -95,11 +95,12 @@ export class CallRecord {
     const digests = await Promise.all(Array.from(names, (name) => this.targetDigests.of(workspace_id, name)));
     const created_at = clock.now();
     const id = newIdAt('log', created_at);
+    const tool = scrubber.text(attempt.tool).slice(0, TOOL_LENGTH).toWellFormed();
     const row: ToolCallRow = {
       id,
       workspace_id,
       created_at,
-      tool: scrubber.text(attempt.tool).slice(0, TOOL_LENGTH).toWellFormed(),
+      tool,
       toolkit: attempt.toolkit,
       is_write: attempt.isWrite ? 1 : 0,
       via: origin.via,
@@ -112,7 +113,7 @@ export class CallRecord {
       tool_session_id: origin.tool_session_id ?? null,
       key_id: origin.key_id ?? null,
       approval_id: attempt.approvalId ?? null,
-      sealed_arguments: sealArguments(this.#parts, id, args),
+      sealed_arguments: sealArguments(this.#parts, { id, tool }, args),
       sealed_targets: sealTargets(cipher, id, targets),
       has_unknown_target: isWhole ? 0 : 1,
       outcome: 'unknown',

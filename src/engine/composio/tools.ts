@@ -6,12 +6,13 @@ import { type Caller, memberIdOf } from '../../tenancy/keys.ts';
 import { PEOPLE, route } from '../../tenancy/route.ts';
 import { userOf } from '../accounts/accounts.ts';
 import { type Catalog, type CatalogEntry, entriesOf, unknownTool } from '../catalog/catalog.ts';
-import { type ExecutionParts, executeTool, refuseCall } from '../execution/execute.ts';
+import { type ExecutionParts, executeTool, refuseCall, refuseCaller } from '../execution/execute.ts';
 import { proxyExecute, proxyRequestSchema } from '../execution/proxy-execute.ts';
 import { META_TOOLS } from '../meta-tools/index.ts';
 import { adviceOn } from '../search/offers.ts';
 import type { Findings } from '../search/tool-search.ts';
 import { directSession, requireDirectUse } from '../tool-sessions/direct.ts';
+import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { presentTool, type ToolInfo, toolSchema } from './catalog-wire.ts';
 import { answerOnce, envelopeOf, executionSchema, proxyReplySchema, withLogId } from './execution.ts';
 import { paged, pageOf, pageParams } from './pages.ts';
@@ -123,10 +124,13 @@ export function toolRoutes(parts: ToolRouteParts) {
       body: proxyRequestSchema.extend({ connected_account_id: z.string() }),
       reply: proxyReplySchema,
       async handle(call) {
-        const account = await parts.accounts.get(call.caller, call.body.connected_account_id);
+        const { caller, body } = call;
+        const account = await parts.accounts.get(caller, body.connected_account_id).catch(async (error) => {
+          throw await refuseCaller(parts, caller, { tool: 'PROXY_EXECUTE', arguments: body }, error);
+        });
         const session = await parts.toolSessions.unfiltered(userOf(account));
         return answerOnce(parts, call, () =>
-          proxyExecute(parts, session, account.toolkit, { ...call.body, account: account.id }),
+          proxyExecute(parts, session, account.toolkit, { ...body, account: account.id }),
         );
       },
     }),
@@ -141,12 +145,10 @@ export function toolRoutes(parts: ToolRouteParts) {
       async handle(call) {
         const { caller, body } = call;
         const account = body.connected_account_id;
-        const user =
-          body.user_id ??
-          body.entity_id ??
-          (account ? (await parts.accounts.get(caller, account)).user_id : (memberIdOf(caller) ?? 'default'));
-        const session = await directSession(parts, caller, user);
         const { slug } = call.params;
+        const session = await sessionFor(parts, caller, body).catch(async (error) => {
+          throw await refuseCaller(parts, caller, { tool: slug, arguments: body.arguments }, error);
+        });
         const tool = session.catalog.findTool(slug);
         if (!tool) {
           const unknown = unknownTool(session.catalog, slug);
@@ -172,6 +174,18 @@ export function toolRoutes(parts: ToolRouteParts) {
       },
     }),
   ];
+}
+
+async function sessionFor(
+  parts: Parts<'accounts' | 'toolSessions'>,
+  caller: Caller,
+  { user_id, entity_id, connected_account_id: account }: z.output<typeof executeSchema>,
+): Promise<ToolSession> {
+  const user =
+    user_id ??
+    entity_id ??
+    (account ? (await parts.accounts.get(caller, account)).user_id : (memberIdOf(caller) ?? 'default'));
+  return directSession(parts, caller, user);
 }
 
 function entryIn(catalog: Catalog, slug: string): CatalogEntry {

@@ -27,10 +27,12 @@ export function originOf({
 }: ToolSession): Origin {
   // A cell's helpers do not run within the request that started the cell.
   const caller = access ?? requestContext.getStore()?.caller;
+  // An admin's own key opens a session's tool session too, and what it sends is not the agent's doing.
+  const isAgent = ownerId !== null && (!caller || caller.subjectId === id);
   return {
     workspace_id: workspaceId,
-    via: access ? 'workbench' : !mcpClient ? 'api' : ownerId ? 'sandbox' : 'mcp',
-    person_id: ownerId ? undefined : (caller?.personId ?? personId),
+    via: access ? 'workbench' : !mcpClient ? 'api' : isAgent ? 'sandbox' : 'mcp',
+    person_id: isAgent ? undefined : caller ? caller.personId : personId,
     user_id: userId,
     session_id: ownerId,
     tool_session_id: id || null,

@@ -2,6 +2,7 @@ import { SECOND } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { explain } from '../../base/log.ts';
 import type { Parts } from '../../base/parts.ts';
+import type { Caller } from '../../tenancy/keys.ts';
 import { type AskParts, awaitApproval, markUnused, markUsed } from '../approvals/ask.ts';
 import { noteObstacle, noteResult } from '../approvals/outcome.ts';
 import type { NewCall } from '../calls/statements.ts';
@@ -99,6 +100,20 @@ export async function refuseCall(
   const refusal = countRefusal(parts, cause);
   const id = await parts.callRecord.refuseAttempt(originOf(session), await attemptOf(call, found), refusal);
   if (id) session.onRecorded?.(id);
+  return refusal;
+}
+
+/** As `refuseCall`, for a direct call that has no user yet, such as one that names another person's account. */
+export async function refuseCaller(
+  parts: Parts<'callRecord' | 'catalogs' | 'log' | 'metrics'>,
+  { workspaceId, personId, keyId }: Caller,
+  call: ToolCall & { tool: string },
+  cause: unknown,
+): Promise<TollgateError> {
+  const refusal = countRefusal(parts, cause);
+  const found = { ...(await parts.catalogs.of(workspaceId)).findTool(call.tool) };
+  const origin = { workspace_id: workspaceId, via: 'api', person_id: personId, key_id: keyId } as const;
+  await parts.callRecord.refuseAttempt(origin, await attemptOf(call, found), refusal);
   return refusal;
 }
 

@@ -8,7 +8,7 @@ import { readJson } from '../../base/json.ts';
 import { didYouMean } from '../../base/nearest.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { Secret } from '../../credentials/secret.ts';
-import { type Access, createKey, revokeKeysOf } from '../../tenancy/keys.ts';
+import { type Access, type Caller, createKey, revokeKeysOf } from '../../tenancy/keys.ts';
 import { requireNotRemoved } from '../../tenancy/people/people.ts';
 import { guardUser } from '../../tenancy/people/personal-access.ts';
 import type { User } from '../accounts/accounts.ts';
@@ -48,7 +48,7 @@ export interface ToolSession extends User, ToolSessionConfig {
   /** Set if the request is an MCP client's, which takes content blocks and may have asked for progress. */
   mcpClient?: { takesLinks: boolean; onProgress?: ((progress: Progress) => void) | undefined };
   /** The key that a workbench cell was started with. The cell, and any address that it makes, ends with it. */
-  access?: (Access & { personId?: string | null }) | undefined;
+  access?: (Access & Partial<Pick<Caller, 'personId' | 'subjectId'>>) | undefined;
   /** Told the id of each call's row in the record of tool calls. */
   onRecorded?: ((callId: string) => void) | undefined;
   /** Set if it is at an environment's MCP endpoint. `reload` gives it as the environment has it by then. */

@@ -2,7 +2,7 @@ import { isJsonObject } from '../../base/json.ts';
 import type { Forwarding } from '../../egress/mcp/inspector.ts';
 import { type CallResult, type EndCall, resultOfErrorStatus } from '../../engine/calls/sent-call.ts';
 
-/** Stores each call's outcome before the sandbox gets the answer that tells it. `id` is its JSON-RPC id, as JSON. */
+/** Stores each call's outcome before the sandbox gets the answer that tells it. `id` is its JSON-RPC id, as JSON, if an answer can be matched to it. */
 export function withOutcomes(
   decision: Forwarding,
   sent: { id: string | undefined; end: EndCall }[],
@@ -15,10 +15,9 @@ export function withOutcomes(
     async mapMessage(message) {
       if (isJsonObject(message) && !('method' in message)) {
         const id = JSON.stringify(message.id);
-        const [call, twin] = sent.filter((each) => each.id === id);
+        const call = sent.find((each) => each.id !== undefined && each.id === id);
         const hasWorked = isJsonObject(message.result) && message.result.isError !== true;
-        // An answer could be that of either call with the same id.
-        if (!twin) await call?.end(hasWorked ? 'succeeded' : 'failed');
+        await call?.end(hasWorked ? 'succeeded' : 'failed');
       }
       return decision.mapMessage ? decision.mapMessage(message) : message;
     },

@@ -54,9 +54,15 @@ export function recordingCalls(
     const enders = await admitAll(parts, origin, attempts);
     return withOutcomes(
       decision,
-      enders.map((end, at) => ({ id: attempts[at]?.id, end })),
+      enders.map((end, at) => ({ id: unlessShared(attempts[at]?.id, body), end })),
     );
   };
+}
+
+/** An answer to an id that two messages share could be that of either, so it says nothing of the call. */
+function unlessShared(id: string | undefined, body: unknown): string | undefined {
+  const messages = [body].flat().filter(isJsonObject);
+  return messages.filter((message) => JSON.stringify(message.id) === id).length === 1 ? id : undefined;
 }
 
 /** The proxy does not know which of a server's tools only read. A call is named as permission rules name it. */
