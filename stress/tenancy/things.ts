@@ -8,7 +8,8 @@ export const skillCalled = (name) =>
 
 const idOf = async (made) => (await made).id;
 const lastPart = (url) => url.split('/').at(-1);
-const addPerson = (api, name) => api.post('/v1/people', { email: `${name}@example.com`, role: 'member' });
+const addPerson = (api, name, role = 'member') =>
+  api.post('/v1/people', { email: `${name}@example.com`, role });
 const SESSIONS = `${ENGINE}/tool_router/session`;
 
 async function until(api, path, holds) {
@@ -78,10 +79,10 @@ export const THINGS = {
     return id;
   },
   async personWithCall({ api, name, need }) {
-    const { id } = await addPerson(api, name);
-    const { key } = await api.post('/v1/api_keys', { name, kind: 'member', person_id: id });
+    const { id } = await addPerson(api, name, 'admin');
+    const { key } = await api.post('/v1/api_keys', { name, kind: 'admin', person_id: id });
     const session = await api.as(key).post('/v1/sessions', { environment_id: await need('environment') });
-    await runBatch(api, session.tool_session_id, [readOf('mona')]);
+    await runBatch(api.as(key), session.tool_session_id, [readOf('mona')]);
     await until(api, `/v1/tool_calls/feed?position=0&person_id=${id}`, ({ data }) => data.length > 0);
     return id;
   },
