@@ -7,6 +7,8 @@ import type { NewCall } from './statements.ts';
 
 /** For one caller and one code. */
 const MAX_REFUSALS = 200;
+/** For one session. Each name makes every search of the record slower, and an agent can make them up. */
+const MAX_TOOLS = 500;
 const MAX_CALLERS = 20_000;
 /** Roughly what a row and a target take on disk with their indexes, apart from what is encrypted. */
 const ROW_BYTES = 1000;
@@ -16,6 +18,7 @@ interface Spent {
   amount: number;
   since: number;
   lastId?: string;
+  tools?: Set<string>;
 }
 
 /** Keeps an agent in a loop from filling the disk with calls that no cap counts. Each server counts for itself, by the day. */
@@ -47,7 +50,16 @@ export class Budgets {
         `The record of ${sessionId} is full for today, so this was not sent. Start a new session, or have the operator raise limits.audit_bytes.`,
       );
     }
+    spent.tools ??= new Set();
+    const unseen = new Set(calls.map(({ row }) => row.tool)).difference(spent.tools);
+    if (spent.tools.size + unseen.size > MAX_TOOLS) {
+      throw new TollgateError(
+        'rate_limited',
+        `A session may call ${MAX_TOOLS} different tools of its own MCP servers in a day, so this was not sent. Start a new session.`,
+      );
+    }
     for (const { row, digests } of calls) {
+      spent.tools.add(row.tool);
       const sealed = (row.sealed_arguments?.length ?? 0) + (row.sealed_targets?.length ?? 0);
       spent.amount += ROW_BYTES + sealed + digests.length * TARGET_BYTES;
     }
