@@ -161,7 +161,9 @@ export function toolRoutes(parts: ToolRouteParts) {
           throw await refuseCall(parts, session, { tool, arguments: body.arguments }, error);
         }
         // The same body means another user for an admin's key, which must not be given the person's stored reply.
-        const identified = session.isPersonal ? { ...call, body: { ...body, user_id: user } } : call;
+        const identified = session.isPersonal
+          ? { ...call, body: { ...body, user_id: session.userId } }
+          : call;
         return answerOnce(parts, identified, () =>
           withLogId({ ...session, request: call.request }, async (logged) => {
             const args = argumentsFromSdk(tool.tool, body.arguments, call.request);
