@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import type { Item } from '../../../src/client/calls.ts';
 import { api } from '../api.ts';
 import { ConfirmButton } from '../components/dialog.tsx';
 import { Page, Section } from '../components/page.tsx';
@@ -14,7 +15,7 @@ export function McpClientsPage(): ReactNode {
       title="MCP clients"
       about="Programs such as Claude, ChatGPT and Cursor that use an environment's tools from outside a sandbox."
     >
-      <PagedTable
+      <PagedTable<Item<'GET /v1/mcp_clients'>>
         label="Connected clients"
         list={clients}
         empty={
