@@ -5,7 +5,7 @@ import { Empty, Loaded } from './components/states.tsx';
 import { AREAS } from './routes.ts';
 import { Shell } from './shell.tsx';
 import { useEnding } from './tab.ts';
-import { useLoadViewer, ViewerContext } from './viewer.ts';
+import { useLoadViewer, useViewer, ViewerContext } from './viewer.ts';
 
 export function App(): ReactNode {
   const ending = useEnding();
@@ -39,7 +39,7 @@ function Pages(): ReactNode {
               {AREAS.flatMap(({ href, title, needs, pages }) =>
                 Object.entries(pages).map(([rest, Component]) => (
                   <Route key={href + rest} path={href + rest}>
-                    {viewer.may(needs) ? <Component /> : <Closed title={title} kind={viewer.kind} />}
+                    {viewer.may(needs) ? <Component /> : <Closed title={title} />}
                   </Route>
                 )),
               )}
@@ -52,11 +52,15 @@ function Pages(): ReactNode {
   );
 }
 
-function Closed({ title, kind }: { title: string; kind: string }): ReactNode {
+function Closed({ title }: { title: string }): ReactNode {
+  const { kind, person } = useViewer();
   return (
     <Page title={title}>
-      <Empty icon="secret" title={`A key of kind "${kind}" cannot open this page`}>
-        Ask an admin, or sign in with an admin's key.
+      <Empty
+        icon="secret"
+        title={`${person ? `A ${kind}` : `A key of kind "${kind}"`} cannot open this page`}
+      >
+        {person ? 'Ask an admin.' : "Ask an admin, or sign in with an admin's key."}
       </Empty>
     </Page>
   );

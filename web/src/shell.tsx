@@ -70,10 +70,8 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         </div>
         <Navigation path={path} />
         <div className="viewer">
-          <div>
-            <strong title={person?.email}>{person?.email ?? workspace}</strong>
-            <small>{person ? `${kind} of ${workspace}` : key}</small>
-          </div>
+          <strong title={person?.email}>{person?.email ?? workspace}</strong>
+          <small>{person ? `${kind} of ${workspace}` : key}</small>
           <button
             type="button"
             className="bare"

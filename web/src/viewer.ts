@@ -1,7 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
-import { createContext, use } from 'react';
+import { createContext, use, useMemo } from 'react';
+import type { Reply } from '../../src/client/calls.ts';
 import { api } from './api.ts';
-import type { Loading } from './queries.ts';
+import { LIVE, type Loading, useGet } from './queries.ts';
 import { giveTabTo } from './tab.ts';
 
 /** Who is signed in. */
@@ -23,15 +24,27 @@ export function useViewer(): Viewer {
 }
 
 export function useLoadViewer(): Loading<Viewer> {
-  return useQuery({ queryKey: ['viewer'], queryFn: loadViewer, staleTime: 'static' });
+  const {
+    data: first,
+    error,
+    refetch,
+  } = useQuery({ queryKey: ['viewer'], queryFn: load, staleTime: 'static' });
+  // A person's role can change while their tab is open.
+  const latest = useGet('GET /v1/me', {}, { ...LIVE, enabled: Boolean(first?.me.person) }).data;
+  const data = useMemo(() => first && viewerOf(latest ?? first.me, first.document), [first, latest]);
+  return { data, error, refetch };
 }
 
-async function loadViewer(): Promise<Viewer> {
-  const [{ workspace, key, person }, { info, paths }] = await Promise.all([
-    api.call('GET /v1/me'),
-    api.call('GET /openapi.json'),
-  ]);
-  giveTabTo(key.id);
+type Me = Reply<'GET /v1/me'>;
+type ApiDocument = Reply<'GET /openapi.json'>;
+
+async function load(): Promise<{ me: Me; document: ApiDocument }> {
+  const [me, document] = await Promise.all([api.call('GET /v1/me'), api.call('GET /openapi.json')]);
+  giveTabTo(me.key.id);
+  return { me, document };
+}
+
+function viewerOf({ workspace, key, person }: Me, { info, paths }: ApiDocument): Viewer {
   const audiences = [key.kind, ...(person ? ['person'] : [])];
   const allowed = new Set(
     Object.values(paths)

@@ -7,13 +7,13 @@ import { Page } from '../components/page.tsx';
 import { Copyable } from '../components/values.tsx';
 import { useWholeList } from '../queries.ts';
 import { useViewer } from '../viewer.ts';
-import { WaitingChanges } from './integrations/tool-changes.tsx';
 import { AddSecret } from './secrets.tsx';
 import { NewSession } from './sessions/new-session.tsx';
+import { LoginCommand } from './welcome.tsx';
 
 /** The overview of a workspace that has had no session yet. Each step ticks itself off. */
-export function FirstRun(): ReactNode {
-  const { may } = useViewer();
+export function FirstRun({ children }: { children: ReactNode }): ReactNode {
+  const { may, person } = useViewer();
   const secrets = useWholeList('GET /v1/secrets', {}, { enabled: may('listSecrets') }).data;
   const accounts = useWholeList('GET /v1/integrations/composio', {}, { enabled: may('listAccounts') }).data;
   const harnesses = useWholeList('GET /v1/harnesses').data;
@@ -29,7 +29,7 @@ export function FirstRun(): ReactNode {
       title="Run your first agent"
       about="It works in a sandbox that holds no credential, and reaches your apps through one gate."
     >
-      <WaitingChanges />
+      {children}
       <ol className="card steps">
         <Step
           title="Add your model's key"
@@ -91,6 +91,7 @@ export function FirstRun(): ReactNode {
             In a project's folder, this writes an environment and shows how to run an agent on a copy of the
             files.
           </p>
+          {person && <LoginCommand />}
           <Copyable text="tollgate init" />
         </div>
       </div>

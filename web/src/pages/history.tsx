@@ -10,6 +10,8 @@ import { PagedTable } from '../components/table.tsx';
 import { Time } from '../components/values.tsx';
 import { LIVE, useList } from '../queries.ts';
 
+const LINES_SHOWN_AT_ONCE = 2;
+
 export function HistoryPage(): ReactNode {
   const [search, setSearch] = useSearchParams();
   const wanted = search.get('type') ?? '';
@@ -52,7 +54,18 @@ export function HistoryPage(): ReactNode {
 
 function Change({ entry }: { entry: HistoryEntry }): ReactNode {
   const headline = spellOutHidden(headlineOf(entry));
-  if (entry.details.length === 0) return headline;
+  if (entry.details.length <= LINES_SHOWN_AT_ONCE) {
+    return (
+      <div>
+        {headline}
+        {entry.details.map((line) => (
+          <p key={line}>
+            <small>{spellOutHidden(line)}</small>
+          </p>
+        ))}
+      </div>
+    );
+  }
   return (
     <details>
       <summary>{headline}</summary>

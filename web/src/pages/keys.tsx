@@ -10,6 +10,7 @@ import { PagedTable } from '../components/table.tsx';
 import { Badge, Copyable, Time } from '../components/values.tsx';
 import { type LoadingList, useList, useWholeList } from '../queries.ts';
 import { useViewer } from '../viewer.ts';
+import { LoginCommand } from './welcome.tsx';
 
 type Kind = Body<'POST /v1/api_keys'>['kind'];
 
@@ -23,7 +24,8 @@ export function KeysPage(): ReactNode {
   const viewer = useViewer();
   const keys = useList('GET /v1/api_keys');
   const ofSessions = useList('GET /v1/api_keys', { of_sessions: true });
-  const nameOf = (id: string): string => keys.data?.find((key) => key.id === id)?.name ?? id;
+  const nameOf = (id: string): ReactNode =>
+    keys.data?.find((key) => key.id === id)?.name ?? <small className="mono">{id}</small>;
   return (
     <Page
       title="API keys"
@@ -35,6 +37,11 @@ export function KeysPage(): ReactNode {
       actions={<CreateKey />}
     >
       <Keys label="API keys" list={keys} nameOf={nameOf} />
+      {viewer.person && (
+        <Section title="The command line gets its own key">
+          <LoginCommand />
+        </Section>
+      )}
       {Boolean(ofSessions.data?.length) && (
         <Section title="Keys that the proxy holds for sessions">
           <Keys label="Keys of sessions" list={ofSessions} nameOf={nameOf} />
@@ -52,7 +59,7 @@ function Keys({
 }: {
   label: string;
   list: LoadingList<ApiKey>;
-  nameOf(id: string): string;
+  nameOf(id: string): ReactNode;
 }): ReactNode {
   const viewer = useViewer();
   const showsPeople = viewer.kind !== 'member' && list.data?.some(({ person_id }) => person_id);

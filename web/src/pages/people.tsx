@@ -10,7 +10,6 @@ import { Empty } from '../components/states.tsx';
 import { PagedTable } from '../components/table.tsx';
 import { Badge, Copyable, Time } from '../components/values.tsx';
 import { useList } from '../queries.ts';
-import { useViewer } from '../viewer.ts';
 
 type Role = Person['role'];
 
@@ -91,12 +90,8 @@ function AddPerson(): ReactNode {
 }
 
 function EditPerson({ person: { id, email, name, role } }: { person: Person }): ReactNode {
-  const isViewer = useViewer().person?.id === id;
-  async function save(values: Values): Promise<void> {
-    await api.call('PATCH /v1/people/{id}', { id }, { name: values.name ?? null, role: values.role as Role });
-    // What the dashboard offers is read once, when it loads.
-    if (isViewer && values.role !== role) location.reload();
-  }
+  const save = (values: Values): Promise<Person> =>
+    api.call('PATCH /v1/people/{id}', { id }, { name: values.name ?? null, role: values.role as Role });
   return (
     <FormButton label="Edit" title={`Edit ${email}`} verb="Save" action={save}>
       <Field name="name" label="Name" defaultValue={name ?? ''} />

@@ -38,7 +38,7 @@ function Call({ call }: { call: ToolCallRecord }): ReactNode {
             Code: call.code && <span className="mono">{call.code}</span>,
             Person: callsWith('person_email', call.person_email),
             Account: callsWith('account_id', call.account_id, call.account_name),
-            User: callsWith('user_id', call.user_id),
+            User: call.user_id !== call.person_id && callsWith('user_id', call.user_id),
             Through: WAYS[call.via],
             Time: new Date(call.created_at).toLocaleString(),
             Took: duration_ms !== null && `${number(duration_ms)} ms`,

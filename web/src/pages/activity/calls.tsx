@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { Children, createElement, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { spellOutHidden } from '../../../../src/base/hidden-characters.ts';
 import { targetsOf, WAYS } from '../../../../src/client/call-text.ts';
@@ -41,17 +41,26 @@ export function Calls(): ReactNode {
   );
 }
 
+function name(text: string | null): ReactNode {
+  return text ? <span className="name">{spellOutHidden(text)}</span> : null;
+}
+
+/** Lets a slug wrap between its words. */
+function breakable(slug: string): ReactNode {
+  return Children.toArray(slug.split(/(?<=_)/).flatMap((word) => [word, createElement('wbr')]));
+}
+
 function columnsFor(calls: ToolCallRecord[]): Record<string, (call: ToolCallRecord) => ReactNode> {
   return {
     Tool: ({ id, tool, via }) => (
       <Link className="subject" href={url`/activity/${id}`}>
-        {spellOutHidden(tool)} <small>through {WAYS[via]}</small>
+        {breakable(spellOutHidden(tool))} <small>through {WAYS[via]}</small>
       </Link>
     ),
-    ...(calls.some(({ person_id }) => person_id) && { Person: ({ person_email }) => person_email }),
-    Target: (call) => spellOutHidden(targetsOf(call)),
+    ...(calls.some(({ person_id }) => person_id) && { Person: ({ person_email }) => name(person_email) }),
+    Target: (call) => name(targetsOf(call)),
     ...(calls.some(({ account_name }) => account_name) && {
-      Account: ({ account_name }) => spellOutHidden(account_name ?? ''),
+      Account: ({ account_name }) => name(account_name),
     }),
     Outcome: ({ outcome, code }) => (
       <span>

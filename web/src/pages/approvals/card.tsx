@@ -76,6 +76,12 @@ export function ApprovalCard({ approval: given, isCopy = false, linksSession }: 
           ) : (
             <p className="quiet">It waits for someone who can work in its session.</p>
           ))}
+        {status === 'pending' && rights.includes('deny') && !rights.includes('approve') && (
+          <p className="quiet">
+            You can only deny it: it uses personal accounts that you cannot, or an admin has stopped its
+            session.
+          </p>
+        )}
         {!whole && <Problem error={own.error} retry={own.refetch} />}
       </footer>
     </article>
