@@ -29,12 +29,18 @@ export function printCalls(calls: ToolCallRecord[]): void {
   printList(calls, Object.fromEntries(filled), 'No such calls are on record.');
 }
 
-/** For calls that come one by one, and so cannot be aligned. */
-export function callLine(call: ToolCallRecord): string {
-  return Object.values(COLUMNS)
-    .map((cellOf) => cellOf(call))
-    .filter(Boolean)
-    .join('  ');
+/** For calls that come one by one. Each column is as wide as its widest cell so far. */
+export function callLines(): (call: ToolCallRecord) => string {
+  const columns = Object.values(COLUMNS).map((cellOf) => ({ cellOf, width: 0 }));
+  return (call) =>
+    columns
+      .map((column) => {
+        const text = column.cellOf(call);
+        column.width = Math.max(column.width, text.length);
+        return text.padEnd(column.width);
+      })
+      .filter(Boolean)
+      .join('  ');
 }
 
 /** One row for each person, with how their calls ended. Prints nothing if no person made any. */
@@ -67,7 +73,7 @@ export function printCall(call: ToolCallRecord): void {
     Took: duration_ms !== null && `${duration_ms.toLocaleString('en')} ms`,
     Person: call.person_email,
     Account: account_name ? `${spellOutHidden(account_name)} (${account_id})` : account_id,
-    User: call.user_id && spellOutHidden(call.user_id),
+    User: call.user_id !== call.person_id && call.user_id && spellOutHidden(call.user_id),
     Through: WAYS[call.via],
     Session: call.session_id,
     Run: call.run_id,

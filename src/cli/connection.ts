@@ -134,13 +134,17 @@ async function withLogin<Result>(
     if (!(error instanceof ApiError)) throw error;
     error.message =
       error.code === 'invalid_api_key'
-        ? `Your login to ${url} has expired or was revoked. Run: tollgate login`
+        ? loginEnded(url)
         : withoutLocalAdvice(
             error.message,
             'Check your connection. To work on this machine instead, run: tollgate logout',
           );
     throw error;
   });
+}
+
+export function loginEnded(url: string): string {
+  return `Your login to ${url} has expired or was revoked. Run: tollgate login`;
 }
 
 /** The data folder's operator key is sent only to a server of that folder. */

@@ -1,14 +1,15 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { addAbortSignal } from 'node:stream';
 import { codeOf, messageOf } from '../base/errors.ts';
 import { formatBytes } from '../base/limits.ts';
 import { ApiError, type Environment, type Session, type Tollgate } from '../client/index.ts';
-import { type GlobalOptions, withBackgroundServer, withClient } from './connection.ts';
+import { chosenServer, type GlobalOptions, withBackgroundServer, withClient } from './connection.ts';
 import { configOf, type EnvironmentFile, readEnvironmentFile } from './environment-file.ts';
 import { CliError } from './exit.ts';
 import { type FolderSelection, type PackedFolder, packFolder } from './folder/pack.ts';
 import { authorIn } from './folder/repository.ts';
-import { counted, note, withProgress } from './terminal.ts';
+import { counted, note, someOf, withProgress } from './terminal.ts';
 import { userInstructionsFor } from './user-instructions.ts';
 import { recordOrigin } from './work/session-work.ts';
 
@@ -35,7 +36,7 @@ export async function withSource<Result>(
   work: (client: Tollgate, source: Source, isOwnServer: boolean) => Promise<Result>,
 ): Promise<Result> {
   const { session, environment = '' } = options;
-  const file = session || environment ? undefined : await readEnvironmentFile(options.file);
+  const file = session || environment ? undefined : await fileOf(options);
   return withClient(options, async (client, isOwnServer) => {
     const source: Source = file
       ? await environmentIn(client, file)
@@ -46,6 +47,21 @@ export async function withSource<Result>(
     if (outlives) return withBackgroundServer(options, (lasting) => work(lasting, source, true));
     return work(client, source, isOwnServer);
   });
+}
+
+/** On a team's server, someone who has no file most likely wants one of the saved environments. */
+async function fileOf(options: SessionOptions): Promise<EnvironmentFile> {
+  if (!existsSync(options.file) && (await chosenServer(options))?.login) {
+    const names = (await withClient(options, ({ environments }) => environments.list())).map(
+      ({ name }) => name,
+    );
+    if (names.length > 0) {
+      throw new CliError(
+        `There is no ${options.file}. Choose a saved environment with --environment NAME: ${someOf(names)}. Or write a file with: tollgate init`,
+      );
+    }
+  }
+  return readEnvironmentFile(options.file);
 }
 
 async function environmentIn(client: Tollgate, file: EnvironmentFile): Promise<Source> {

@@ -105,7 +105,11 @@ export class OpenIdClient {
       throw this.#explain(error, 'did not describe itself as an OpenID Connect provider', 'sign_in.issuer');
     });
     return work(library, config).catch((error) => {
-      throw this.#explain(error, 'did not complete the sign-in', "the client's id, secret and redirect URI");
+      const what =
+        error.error === 'invalid_grant'
+          ? 'did not complete the sign-in, perhaps since this page was loaded twice'
+          : 'did not complete the sign-in';
+      throw this.#explain(error, what, "the client's id, secret and redirect URI");
     });
   }
 

@@ -215,6 +215,11 @@ export function memberIdOf({ kind, personId }: Actor): string | undefined {
 
 export function requireKind(caller: Caller, allowed: readonly Audience[]): void {
   if (allowed.includes(caller.kind) || (memberIdOf(caller) && allowed.includes('person'))) return;
+  if (memberIdOf(caller) && allowed.includes('admin'))
+    throw new TollgateError(
+      'permission_denied',
+      'Only an admin may do this, and you are a member. Ask an admin.',
+    );
   const kinds = allowed.filter((kind) => kind !== 'person');
   throw new TollgateError(
     caller.kind === 'session_key' ? 'session_key_scope' : 'permission_denied',

@@ -3,7 +3,7 @@ import { CSV_HEADINGS, CSV_OPTIONS, csvCells, visibleJson } from '../../client/c
 import type { Query } from '../../client/calls.ts';
 import type { Tollgate, ToolCallRecord } from '../../client/index.ts';
 import { timeOf } from '../../client/times.ts';
-import { callLine, printCall, printCallers, printCalls } from '../call-table.ts';
+import { callLines, printCall, printCallers, printCalls } from '../call-table.ts';
 import { withClient } from '../connection.ts';
 import { CliError } from '../exit.ts';
 import { interruptibly } from '../interrupts.ts';
@@ -54,6 +54,11 @@ function filtersOf({ person, tool, target, outcome, ...options }: CallsOptions):
       `--${name} is not a time. Give one such as today, 2h, 7d, 2027-01-31 or "2027-01-31 09:30".`,
     );
   };
+  const [since, until] = [time('since'), time('until')];
+  if (since && until && Date.parse(since) >= Date.parse(until))
+    throw new CliError('--since is not before --until, so no call could match. Swap them.');
+  if (person && !/@|^per_/.test(person))
+    throw new CliError('--person takes a whole address. See who there is with: tollgate people list');
   return {
     [person?.startsWith('per_') && !person.includes('@') ? 'person_id' : 'person_email']: person,
     toolkit: options.app,
@@ -65,8 +70,8 @@ function filtersOf({ person, tool, target, outcome, ...options }: CallsOptions):
     user_id: options.user,
     is_write: options.writes,
     has_unknown_target: options.unknownTarget,
-    since: time('since'),
-    until: time('until'),
+    since,
+    until,
   };
 }
 
@@ -77,6 +82,8 @@ async function printTable(client: Tollgate, filters: Filters, rows: number): Pro
   for await (const call of client.toolCalls.each({ ...filters, limit: limit + 1 }))
     found.push({ ...call, arguments: null });
   printCalls(found.slice(0, rows));
+  if (found.length === 0 && (filters.target || filters.tool || filters.toolkit))
+    note('A name must match whole, as in: --target acme/shop --app github --tool GITHUB_CREATE_AN_ISSUE');
   if (found.length > rows) note(`These are the newest ${rows}. For more, use --limit, --json or --csv.`);
   if (!filters.target) return;
   printCallers(found.slice(0, limit));
@@ -112,11 +119,12 @@ async function* followed(
 async function printEach(found: AsyncIterable<ToolCallRecord>, { json, csv }: CallsOptions): Promise<void> {
   const write = (text: string): Promise<boolean> =>
     new Promise((resolve) => process.stdout.write(text, (error) => resolve(!error)));
+  const lineOf = callLines();
   if (csv) await write(stringify([CSV_HEADINGS], { bom: true }));
   for await (const call of found) {
     const text = csv
       ? stringify([csvCells(call)], CSV_OPTIONS)
-      : `${json ? visibleJson(call) : callLine(call)}\n`;
+      : `${json ? visibleJson(call) : lineOf(call)}\n`;
     if (!(await write(text))) return;
   }
 }

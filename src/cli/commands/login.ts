@@ -19,6 +19,8 @@ const POLL_MS = SECOND;
 /** How long a server may be away, as for a restart, while the person is in the browser. */
 const MAX_FAILED_POLLS = 30;
 const REVOKE_MS = 10 * SECOND;
+/** The end of an address that people have at hand, and paste in place of the server's. */
+const PAGE_PATH = /\/(sign-in|invitations\/[^/]+|environments\/[^/]+\/mcp)$/;
 
 type Started = Reply<'POST /v1/logins'>;
 
@@ -28,6 +30,8 @@ export async function login(typed: string | undefined, options: { browser: boole
   await makeLoginFolder();
   const api = new NodeTransport(url, undefined);
   const started = await start(api, url);
+  if (typed?.includes('/invitations/'))
+    note('First open your invitation in a browser and accept it, unless you have.');
   note('Open this link in a browser, on any machine, within ten minutes:');
   openInBrowser(plain(started.url), options.browser);
   print(plain(`Approve it only if the page shows ${started.code}`));
@@ -67,7 +71,7 @@ export async function whoami(options: OutputOptions): Promise<void> {
   );
 }
 
-/** Takes a bare host, or an address copied from the dashboard. */
+/** Takes a bare host, an address copied from the dashboard, an invitation or an MCP URL. */
 function serverUrlOf(typed = ''): string {
   const text = typed.trim();
   const scheme = isLoopbackName(URL.parse(`http://${text}`)?.hostname ?? '') ? 'http' : 'https';
@@ -79,7 +83,7 @@ function serverUrlOf(typed = ''): string {
   }
   if (url.protocol === 'http:' && !isLoopbackName(url.hostname))
     note('This address is not HTTPS, so anyone on the network between can read your key.');
-  return url.origin + url.pathname.replace(/(\/sign-in)?\/*$/, '');
+  return url.origin + url.pathname.replace(/\/+$/, '').replace(PAGE_PATH, '');
 }
 
 async function start(api: NodeTransport, url: string): Promise<Started> {

@@ -39,7 +39,7 @@ export function signInView(
       ${(problem ?? reason) && html`<button class="plain" name="again" value="1">Use another account</button>`}
     </form>
     <details><summary>Use an API key</summary>${withKey}</details>`
-    : html`${withKey}<p class="aside">If you were invited and have no key, ask an admin for a new invitation.</p>`;
+    : html`${withKey}<p class="aside">If you were invited, open your invitation first. If it is used up, ask an admin for a new invitation.</p>`;
   const script = next === '/' ? html`<script>${raw(KEEP_PAGE_SCRIPT)}</script>` : '';
   return {
     title: 'Sign in',
