@@ -1,4 +1,4 @@
-import { ENGINE } from '../support/api.ts';
+import { ENGINE, eventually } from '../support/api.ts';
 import { requestsFor, slotsIn } from './requests.ts';
 import { send } from './send.ts';
 import { THINGS } from './things.ts';
@@ -32,6 +32,7 @@ export async function tryEveryRoute(operator, { app, tokens }, isWanted = () => 
 
 /** Adds to what `intrusion` finds the `changes` that it made to the owner's things, and each use of the owner's tokens. */
 export async function watchIntrusion(owner, tokens, requests, intrusion) {
+  await untilFed(owner.api);
   const before = await readEverything(owner, requests);
   tokens.length = 0;
   const findings = await intrusion();
@@ -41,6 +42,12 @@ export async function watchIntrusion(owner, tokens, requests, intrusion) {
     ...after.filter(({ steady }, at) => steady !== before[at].steady).map(({ summary }) => summary),
   ];
   return { ...findings, changes };
+}
+
+/** The feed is a moment behind the list, and its catching up must not pass for a change. */
+async function untilFed(api) {
+  const countAt = async (path) => (await api.get(`/v1/tool_calls${path}limit=1000`)).data.length;
+  await eventually(async () => (await countAt('/feed?position=0&')) === (await countAt('?')));
 }
 
 /** The requests that fail for the owner too, and so prove nothing. */
