@@ -309,7 +309,7 @@ test('shows a member only what a member may do, until the key is revoked', async
   const key = await admin.dialog.locator('code').innerText();
   await admin.press('Done');
 
-  const { page, visit, see } = await openDashboard(tollgate.as(key));
+  const { page, visit, see, submit } = await openDashboard(tollgate.as(key));
   const refused = [];
   page.on('response', (response) => response.status() === 403 && refused.push(response.url()));
   await page.reload();
@@ -338,6 +338,9 @@ test('shows a member only what a member may do, until the key is revoked', async
   await visit('/keys', 'Create key');
   await submit('Create key', { Name: 'deploys' });
   await see('Copy the key now');
+  await tollgate.patch('/v1/people/grace.hopper@example.com', { role: 'member' });
+  await see('member of default');
+  await visit('/', `tollgate login ${tollgate.url}`);
   await admin.press('Remove');
   await admin.inspect('remove-person');
   await admin.press('Remove', admin.dialog);

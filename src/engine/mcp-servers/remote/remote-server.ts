@@ -119,7 +119,7 @@ export class RemoteServer implements McpServer {
       .catch(async (error) => {
         await transport.close();
         if (error.code !== 'upstream_unreachable') throw error;
-        // No tool has been called yet.
+        // No call is on record yet.
         throw withoutWarningOfChange(error);
       });
     return { client, transport };

@@ -22,7 +22,7 @@ export function Calls(): ReactNode {
         <Link href="/activity">Show all calls</Link>
       </Empty>
     ) : (
-      <Empty icon="activity" title="No tool has been called yet">
+      <Empty icon="activity" title="No call is on record yet">
         Each call appears here as it is made.
       </Empty>
     );
