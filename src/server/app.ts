@@ -119,7 +119,10 @@ function patternOf({ path }: Route): string {
 function challenge({ oauth }: Route, request: Request, error: unknown): never {
   if (!oauth || !(error instanceof TollgateError) || error.status !== 401) throw error;
   const headers = { 'www-authenticate': oauth.challenge(request) };
-  throw new TollgateError(error.code, error.message, { headers });
+  const message = request.headers.has('authorization')
+    ? error.message
+    : 'This URL is for an MCP client. Paste it into one, and that sends you to sign in. A program can instead send "Authorization: Bearer KEY".';
+  throw new TollgateError(error.code, message, { headers });
 }
 
 /** A name that is repeated gives the same as its values joined by commas. */
