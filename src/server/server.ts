@@ -33,6 +33,8 @@ export interface ServerOptions {
   clock?: Partial<Clock>;
   /** True if omitted. */
   isLongRunningServer?: boolean;
+  /** Whether it sets room aside for when the disk is full. True if omitted. */
+  reservesSpace?: boolean;
 }
 
 export interface Server {
@@ -73,7 +75,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   const loops = [
     claimedWork,
     repeatUntil('stopping', parts, CHORES),
-    keepSpaceReserved(parts, stop.stopping),
+    options.reservesSpace !== false && keepSpaceReserved(parts, stop.stopping),
   ];
   const app = createApp(allRoutes(parts, options.config.public_url), parts);
   listener.serve(observed(getRequestListener(app.fetch, { overrideGlobalObjects: false }), parts));

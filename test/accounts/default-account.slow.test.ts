@@ -5,7 +5,7 @@ import { isPostgres } from '../../src/base/database/database.ts';
 import { migrate } from '../../src/base/database/migrate.ts';
 import { ACCOUNTS, renew, startWithPeople } from '../support/accounts.ts';
 import { newUser } from '../support/cli.ts';
-import { databaseOf } from '../support/database.ts';
+import { databaseOf, sqliteTest } from '../support/database.ts';
 import { connectMcp } from '../support/mcp.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
@@ -65,7 +65,7 @@ test('calls act as the same person until someone chooses another', async () => {
   expect(await actsAs()).toBe('hubot');
 });
 
-test("a new account takes a lapsed default's place only if it is the same person's", async () => {
+sqliteTest("a new account takes a lapsed default's place only if it is the same person's", async () => {
   const { app, connect, actsAs } = await startWithPeople();
   await connect('token-mona');
   delete app.people['token-mona'];
@@ -74,7 +74,7 @@ test("a new account takes a lapsed default's place only if it is the same person
   expect([(await connect('token-mona-2')).is_default, await actsAs()]).toEqual([true, 'mona']);
 });
 
-test('a mistyped token that never worked does not keep the default from the next', async () => {
+sqliteTest('a mistyped token that never worked does not keep the default from the next', async () => {
   const { connect, actsAs } = await startWithPeople();
   await connect('a-typo', { verify: false });
   expect(await actsAs()).toBe('no_connected_account');
@@ -82,7 +82,7 @@ test('a mistyped token that never worked does not keep the default from the next
   expect(await actsAs()).toBe('mona');
 });
 
-test("an account that was saved without a name cannot be renewed as someone else's", async () => {
+sqliteTest("an account that was saved without a name cannot be renewed as someone else's", async () => {
   const { tollgate, connect } = await startWithPeople();
   const account = await connect('token-mona', { verify: false });
   expect((await renew(tollgate, account, 'token-hubot')).text).toContain('that was hubot');

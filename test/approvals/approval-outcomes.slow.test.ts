@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { DAY, HOUR } from '../../src/base/clock.ts';
 import { callScript } from '../support/api.ts';
 import { newUser } from '../support/cli.ts';
-import { databaseOf } from '../support/database.ts';
+import { databaseOf, sqliteTest } from '../support/database.ts';
 import { REPO } from '../support/hosts.ts';
 import { connectMcp } from '../support/mcp.ts';
 import { manualClock, startWithGitHub } from '../support/server.ts';
@@ -88,7 +88,7 @@ describe('an approval says', () => {
     expect([...new Set(told)]).toEqual(['session_budget_exhausted', 'tool_call_cap', 'session_ended']);
   });
 
-  test('that the agent never repeated the call, and then that it expired', async () => {
+  sqliteTest('that the agent never repeated the call, and then that it expired', async () => {
     const clock = manualClock();
     const { tollgate } = await startWithGitHub({ config, clock });
     const { approve, becomes } = await nightWork(tollgate, { before: '[ -e asked ] && exit' });

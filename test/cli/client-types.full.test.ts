@@ -39,8 +39,9 @@ const WRONG = [
 async function declarations() {
   const folder = scratchFolder();
   symlinkSync(join(CHECKOUT, 'node_modules'), join(folder, 'node_modules'));
-  const flags = '--declaration --emitDeclarationOnly --noCheck --stripInternal false --outDir'.split(' ');
-  await promisify(execFile)(join(CHECKOUT, 'node_modules/.bin/tsc'), [...flags, folder], { cwd: CHECKOUT });
+  const flags = '--singleThreaded --declaration --emitDeclarationOnly --noCheck --stripInternal false';
+  const args = [...flags.split(' '), '--outDir', folder];
+  await promisify(execFile)(join(CHECKOUT, 'node_modules/.bin/tsc'), args, { cwd: CHECKOUT });
   return folder;
 }
 

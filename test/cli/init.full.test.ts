@@ -152,6 +152,8 @@ test("a Maven project passes its tests, with the user's mirror of Maven Central"
       </dependencies>
       <build><plugins>${plugins.join('')}</plugins></build>`,
     ),
+    // A build this short ends before the optimizing compiler has paid for itself.
+    '.mvn/jvm.config': '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC',
     'src/test/java/ShopTest.java': `public class ShopTest {
       @org.junit.Test public void greets() throws Exception {
         org.junit.Assert.assertEquals("hello", new String(getClass().getResourceAsStream("/greeting.txt").readAllBytes()));

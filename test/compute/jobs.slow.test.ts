@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../src/base/clock.ts';
 import { processesWith } from '../support/cli.ts';
 import { agentOf, chargesFor, FOREVER, MICRO_A_MS, startJob, volumesOf } from '../support/compute.ts';
-import { databaseOf, readTable } from '../support/database.ts';
+import { databaseOf, readTable, sqliteTest } from '../support/database.ts';
 import { startHost } from '../support/hosts.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { manualClock, startTollgate } from '../support/server.ts';
@@ -75,7 +75,7 @@ test('a script that fails or writes nothing leaves no model and says why, and on
   expect(volumesOf(tollgate)).toEqual([]);
 });
 
-test('each status of a job is announced to webhooks', async () => {
+sqliteTest('each status of a job is announced to webhooks', async () => {
   const receiver = await startHost('hooks.example.com');
   const tollgate = await startTollgate({ hosts: [receiver] });
   await tollgate.post('/v1/webhooks', { url: 'https://hooks.example.com', events: ['job.*'] });
@@ -188,41 +188,44 @@ describe('a log', () => {
   });
 });
 
-test('a job reaches only the hosts that the operator and its session both allow, and outlives that session', async () => {
-  const names = ['both.example.com', 'operator.example.com', 'session.example.org'];
-  const [inside, ...hosts] = await Promise.all([undefined, ...names].map((name) => startHost(name)));
-  const tollgate = await startTollgate({
-    hosts,
-    config: {
-      compute: { allow: ['*.example.com', inside.address], running_jobs: 1 },
-      outbound: { allow_private: [inside.address] },
-    },
-  });
-  await tollgate.post('/v1/secrets', { name: 'TOKEN', value: 'real', bindings: [{ host: names[0] }] });
-  const urls = [...names.map((name) => `https://${name}`), `http://${inside.address}`];
-  const probe = `for url in ${urls.join(' ')}; do curl -s --noproxy '' -o /dev/null -w '%{http_code} ' $url; done >/tmp/codes; cat /tmp/codes; echo "$TOKEN."`;
-  const named = await agentOf(tollgate, { secrets: ['TOKEN'], network: { allow: [names[0], names[2]] } });
-  const open = await agentOf(tollgate, { network: { allow: ['*'] } });
+sqliteTest(
+  'a job reaches only the hosts that the operator and its session both allow, and outlives that session',
+  async () => {
+    const names = ['both.example.com', 'operator.example.com', 'session.example.org'];
+    const [inside, ...hosts] = await Promise.all([undefined, ...names].map((name) => startHost(name)));
+    const tollgate = await startTollgate({
+      hosts,
+      config: {
+        compute: { allow: ['*.example.com', inside.address], running_jobs: 1 },
+        outbound: { allow_private: [inside.address] },
+      },
+    });
+    await tollgate.post('/v1/secrets', { name: 'TOKEN', value: 'real', bindings: [{ host: names[0] }] });
+    const urls = [...names.map((name) => `https://${name}`), `http://${inside.address}`];
+    const probe = `for url in ${urls.join(' ')}; do curl -s --noproxy '' -o /dev/null -w '%{http_code} ' $url; done >/tmp/codes; cat /tmp/codes; echo "$TOKEN."`;
+    const named = await agentOf(tollgate, { secrets: ['TOKEN'], network: { allow: [names[0], names[2]] } });
+    const open = await agentOf(tollgate, { network: { allow: ['*'] } });
 
-  const blocker = await startJob(tollgate, FOREVER);
-  const jobs = await Promise.all([named, open, tollgate].map((api) => startJob(api, probe)));
-  await named.session.act('end');
-  await blocker.act('cancel');
-  const logs = await Promise.all(
-    jobs.map(async ({ path }) => {
-      await tollgate.get(`${path}/logs`);
-      return (await tollgate.get(`${path}/logs?follow=false`)).text;
-    }),
-  );
-  expect(logs.map((log) => /(\d{3} ){4}\./.exec(log)[0])).toEqual([
-    '200 403 403 403 .',
-    '200 200 403 403 .',
-    '200 200 403 200 .',
-  ]);
-  expect(logs[0]).toContain('operator.example.com may not be reached from here. Add it to network.allow');
-  expect(logs[0]).toContain('session.example.org may not be reached from here. Add it to compute.allow');
-  expect((await tollgate.get(jobs[0].path)).session_id).toBe(named.session.id);
-});
+    const blocker = await startJob(tollgate, FOREVER);
+    const jobs = await Promise.all([named, open, tollgate].map((api) => startJob(api, probe)));
+    await named.session.act('end');
+    await blocker.act('cancel');
+    const logs = await Promise.all(
+      jobs.map(async ({ path }) => {
+        await tollgate.get(`${path}/logs`);
+        return (await tollgate.get(`${path}/logs?follow=false`)).text;
+      }),
+    );
+    expect(logs.map((log) => /(\d{3} ){4}\./.exec(log)[0])).toEqual([
+      '200 403 403 403 .',
+      '200 200 403 403 .',
+      '200 200 403 200 .',
+    ]);
+    expect(logs[0]).toContain('operator.example.com may not be reached from here. Add it to network.allow');
+    expect(logs[0]).toContain('session.example.org may not be reached from here. Add it to compute.allow');
+    expect((await tollgate.get(jobs[0].path)).session_id).toBe(named.session.id);
+  },
+);
 
 // No real GPU is to be had in CI. The device numbers are ones that no machine has.
 test('GPUs are offered as nvidia-smi reports them, and passed on by their device numbers', async () => {

@@ -1,6 +1,7 @@
 // Runs on PostgreSQL too.
 import { expect, test } from 'vitest';
 import { newUser } from '../support/cli.ts';
+import { sqliteTest } from '../support/database.ts';
 import { startHost } from '../support/hosts.ts';
 import { writeFiles } from '../support/scratch.ts';
 import { startTollgate } from '../support/server.ts';
@@ -44,7 +45,7 @@ test('a run by hand gets its own file, and neither it nor a new trigger changes 
   expect(data.map((each) => each.environment_id).sort()).toEqual([saved.id, null]);
 });
 
-test('env save replaces only a version that the file has seen', async () => {
+sqliteTest('env save replaces only a version that the file has seen', async () => {
   const { tollgate, personWith } = await startWithKey();
   const ada = personWith(TOML);
   await ada.type('env save');
@@ -59,24 +60,27 @@ test('env save replaces only a version that the file has seen', async () => {
   expect((await ada.type('env save')).stdout).toContain('version 4');
 });
 
-test('a session starts from just the version that was seen, and only an admin brings a file', async () => {
-  const { tollgate } = await startWithKey();
-  await tollgate.post('/v1/environments', PLAIN);
-  await tollgate.post('/v1/environments', { ...PLAIN, secrets: ['KEY'] });
-  const member = tollgate.as((await tollgate.post('/v1/api_keys', { name: 'm', kind: 'member' })).key);
-  const start = async (api, body) => (await api.call('POST', '/v1/sessions', body)).body;
-  expect((await start(member, { environment_id: 'shop', environment_version: 1 })).error).toMatchObject({
-    code: 'version_conflict',
-    current_version: 2,
-  });
-  expect((await start(member, { environment: PLAIN })).error.code).toBe('permission_denied');
-  expect((await start(tollgate, { environment: PLAIN, environment_id: 'shop' })).error.param).toBe(
-    'environment',
-  );
-  expect((await tollgate.get('/v1/sessions')).data).toEqual([]);
-  const { id } = await start(member, { environment_id: 'shop', environment_version: 2 });
-  expect(await member.get(`/v1/sessions/${id}/environment`)).toMatchObject({ secrets: ['KEY'] });
-});
+sqliteTest(
+  'a session starts from just the version that was seen, and only an admin brings a file',
+  async () => {
+    const { tollgate } = await startWithKey();
+    await tollgate.post('/v1/environments', PLAIN);
+    await tollgate.post('/v1/environments', { ...PLAIN, secrets: ['KEY'] });
+    const member = tollgate.as((await tollgate.post('/v1/api_keys', { name: 'm', kind: 'member' })).key);
+    const start = async (api, body) => (await api.call('POST', '/v1/sessions', body)).body;
+    expect((await start(member, { environment_id: 'shop', environment_version: 1 })).error).toMatchObject({
+      code: 'version_conflict',
+      current_version: 2,
+    });
+    expect((await start(member, { environment: PLAIN })).error.code).toBe('permission_denied');
+    expect((await start(tollgate, { environment: PLAIN, environment_id: 'shop' })).error.param).toBe(
+      'environment',
+    );
+    expect((await tollgate.get('/v1/sessions')).data).toEqual([]);
+    const { id } = await start(member, { environment_id: 'shop', environment_version: 2 });
+    expect(await member.get(`/v1/sessions/${id}/environment`)).toMatchObject({ secrets: ['KEY'] });
+  },
+);
 
 test('of two saves from one version, one wins and the other gets the difference', async () => {
   const { tollgate } = await startWithKey();
@@ -128,7 +132,7 @@ test('of two saves from one version, one wins and the other gets the difference'
   expect((await saves.secret('tea')).status).toBe(404);
 });
 
-test("a refusal's advice works in the same session, or says that it takes a new one", async () => {
+sqliteTest("a refusal's advice works in the same session, or says that it takes a new one", async () => {
   const host = await startHost('b.example');
   const { tollgate } = await startWithKey({ hosts: [host] });
   const session = await tollgate.newSession({ secrets: ['KEY'], tools: { composio: { toolkits: [] } } });

@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { HOUR } from '../../src/base/clock.ts';
+import { sqliteTest } from '../support/database.ts';
 import { connect, runTool, toolsOf } from '../support/imports.ts';
 import { manualClock } from '../support/server.ts';
 import { SEARCH_PAGES, startWithVendor, VENDOR } from '../support/vendor-mcp.ts';
@@ -89,26 +90,32 @@ test.for(Object.keys(WAYS))("%s cannot change its tools behind the admin's back"
   expect(await descriptions()).toEqual(['Another']);
 });
 
-test('connecting anew does not get around a review, and one acceptance serves every account', async () => {
-  const { tollgate, vendor } = await startWithVendor();
-  const path = `/v1/toolkits/${VENDOR.slug}/server`;
-  vendor.script.keys = KEYS;
-  await connect(tollgate, VENDOR.slug, ADA);
-  vendor.script.toolsOf = () => [SEARCH_PAGES, EXPORT];
+sqliteTest(
+  'connecting anew does not get around a review, and one acceptance serves every account',
+  async () => {
+    const { tollgate, vendor } = await startWithVendor();
+    const path = `/v1/toolkits/${VENDOR.slug}/server`;
+    vendor.script.keys = KEYS;
+    await connect(tollgate, VENDOR.slug, ADA);
+    vendor.script.toolsOf = () => [SEARCH_PAGES, EXPORT];
 
-  const { auth_config } = await tollgate.post('/api/v3.1/auth_configs', { toolkit: { slug: VENDOR.slug } });
-  const state = { authScheme: 'BEARER_TOKEN', val: { token: BOB } };
-  await tollgate.post('/api/v3.1/connected_accounts', { auth_config, connection: { user_id: 'bob', state } });
-  const bobs = async () => Object.keys(await toolsOf(tollgate, `${VENDOR.slug}&user_id=bob`));
-  expect(await bobs()).toEqual(['NOTION_MCP_SEARCH_PAGES']);
+    const { auth_config } = await tollgate.post('/api/v3.1/auth_configs', { toolkit: { slug: VENDOR.slug } });
+    const state = { authScheme: 'BEARER_TOKEN', val: { token: BOB } };
+    await tollgate.post('/api/v3.1/connected_accounts', {
+      auth_config,
+      connection: { user_id: 'bob', state },
+    });
+    const bobs = async () => Object.keys(await toolsOf(tollgate, `${VENDOR.slug}&user_id=bob`));
+    expect(await bobs()).toEqual(['NOTION_MCP_SEARCH_PAGES']);
 
-  const { changes } = await tollgate.get(path);
-  expect(changes).toMatchObject([{ accounts: 2 }]);
-  await tollgate.post(`${path}/accept`, { changes: [changes[0].id] });
-  expect(await bobs()).toContain('NOTION_MCP_EXPORT');
-});
+    const { changes } = await tollgate.get(path);
+    expect(changes).toMatchObject([{ accounts: 2 }]);
+    await tollgate.post(`${path}/accept`, { changes: [changes[0].id] });
+    expect(await bobs()).toContain('NOTION_MCP_EXPORT');
+  },
+);
 
-test('a new tool never takes the slug of another, which a rule may name', async () => {
+sqliteTest('a new tool never takes the slug of another, which a rule may name', async () => {
   const { tollgate, vendor } = await startWithVendor();
   vendor.script.isOpen = true;
   await tollgate.post('/v1/toolkits', { slug: 'pages', mcp_url: vendor.url, follow: true });
@@ -119,23 +126,26 @@ test('a new tool never takes the slug of another, which a rule may name', async 
   ]);
 });
 
-test("an expired account's list does not hide what the server tells the user's new account", async () => {
-  const { tollgate, vendor } = await startWithVendor();
-  vendor.script.keys = KEYS;
-  await connect(tollgate, VENDOR.slug, ADA);
-  vendor.script.keys = { [BOB]: 'ada' };
-  await expect(runTool(tollgate, 'NOTION_MCP_SEARCH_PAGES', { query: 'x' })).rejects.toThrow('EXPIRED');
+sqliteTest(
+  "an expired account's list does not hide what the server tells the user's new account",
+  async () => {
+    const { tollgate, vendor } = await startWithVendor();
+    vendor.script.keys = KEYS;
+    await connect(tollgate, VENDOR.slug, ADA);
+    vendor.script.keys = { [BOB]: 'ada' };
+    await expect(runTool(tollgate, 'NOTION_MCP_SEARCH_PAGES', { query: 'x' })).rejects.toThrow('EXPIRED');
 
-  const { auth_config } = await tollgate.post('/api/v3.1/auth_configs', { toolkit: { slug: VENDOR.slug } });
-  const { workspace } = await tollgate.get('/v1/me');
-  const connection = { user_id: workspace.id, state: { authScheme: 'BEARER_TOKEN', val: { token: BOB } } };
-  await tollgate.post('/api/v3.1/connected_accounts', { auth_config, connection });
-  vendor.script.toolsOf = () => [{ ...SEARCH_PAGES, annotations: {} }];
-  await tollgate.post(`/v1/toolkits/${VENDOR.slug}/server/refresh`);
-  expect((await toolsOf(tollgate, VENDOR.slug)).NOTION_MCP_SEARCH_PAGES.tags).toContain('destructiveHint');
-});
+    const { auth_config } = await tollgate.post('/api/v3.1/auth_configs', { toolkit: { slug: VENDOR.slug } });
+    const { workspace } = await tollgate.get('/v1/me');
+    const connection = { user_id: workspace.id, state: { authScheme: 'BEARER_TOKEN', val: { token: BOB } } };
+    await tollgate.post('/api/v3.1/connected_accounts', { auth_config, connection });
+    vendor.script.toolsOf = () => [{ ...SEARCH_PAGES, annotations: {} }];
+    await tollgate.post(`/v1/toolkits/${VENDOR.slug}/server/refresh`);
+    expect((await toolsOf(tollgate, VENDOR.slug)).NOTION_MCP_SEARCH_PAGES.tags).toContain('destructiveHint');
+  },
+);
 
-test('an import keeps its tools when the account that listed them is gone', async () => {
+sqliteTest('an import keeps its tools when the account that listed them is gone', async () => {
   const { tollgate, vendor } = await startWithVendor();
   const toolsOfUser = (user) => (user === 'ada' ? [SEARCH_PAGES, EXPORT] : [SEARCH_PAGES]);
   Object.assign(vendor.script, { keys: KEYS, isOpen: true, toolsOf: toolsOfUser });

@@ -3,6 +3,7 @@ import { errors } from 'oidc-provider';
 import { stringify } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
 import { HOUR } from '../../src/base/clock.ts';
+import { sqliteTest } from '../support/database.ts';
 import { connect, runTool, toolsOf } from '../support/imports.ts';
 import { connectEnvironment, connectMcp, executeDirectly, SESSIONS } from '../support/mcp.ts';
 import { addPerson, browserOf } from '../support/people.ts';
@@ -24,30 +25,36 @@ const newLink = (tollgate) => tollgate.post(`/v1/integrations/composio/${slug}/c
 const signIn = async (tollgate) => (await useLink((await newLink(tollgate)).redirect_url)).text;
 const search = async (tollgate, user) => runTool(tollgate, SEARCH, { query: 'plans' }, user);
 
-test('a vendor hears nothing until someone connects; then its account signs in, refreshes and is revoked', async () => {
-  const clock = manualClock();
-  const { tollgate, vendor } = await startWithVendor({
-    clock,
-    config: { mcp_servers: { refresh_minutes: 9999 } },
-  });
-  const { redirect_url, account_id } = await newLink(tollgate);
-  await newVisitor().open(redirect_url);
-  const early = await tollgate.call('POST', `/api/v3.1/tools/execute/${SEARCH}`, {});
-  expect(early.body.error.message).toContain('only once an account is connected');
-  expect(vendor.requests).toEqual([]);
+sqliteTest(
+  'a vendor hears nothing until someone connects; then its account signs in, refreshes and is revoked',
+  async () => {
+    const clock = manualClock();
+    const { tollgate, vendor } = await startWithVendor({
+      clock,
+      config: { mcp_servers: { refresh_minutes: 9999 } },
+    });
+    const { redirect_url, account_id } = await newLink(tollgate);
+    await newVisitor().open(redirect_url);
+    const early = await tollgate.call('POST', `/api/v3.1/tools/execute/${SEARCH}`, {});
+    expect(early.body.error.message).toContain('only once an account is connected');
+    expect(vendor.requests).toEqual([]);
 
-  expect((await useLink(redirect_url)).text).toContain('is connected');
-  expect((await toolsOf(tollgate, slug))[SEARCH]).toMatchObject({ kind: 'vendor_mcp', evidence: 'compiled' });
-  expect((await search(tollgate)).data.text).toBe('search-pages ran for ada with {"query":"plans"}');
-  clock.advance(2 * HOUR);
-  expect((await search(tollgate)).successful).toBe(true);
-  const proxied = { connected_account_id: account_id, endpoint: '/', method: 'POST' };
-  expect((await tollgate.call('POST', '/api/v3.1/tools/execute/proxy', proxied)).status).toBe(403);
+    expect((await useLink(redirect_url)).text).toContain('is connected');
+    expect((await toolsOf(tollgate, slug))[SEARCH]).toMatchObject({
+      kind: 'vendor_mcp',
+      evidence: 'compiled',
+    });
+    expect((await search(tollgate)).data.text).toBe('search-pages ran for ada with {"query":"plans"}');
+    clock.advance(2 * HOUR);
+    expect((await search(tollgate)).successful).toBe(true);
+    const proxied = { connected_account_id: account_id, endpoint: '/', method: 'POST' };
+    expect((await tollgate.call('POST', '/api/v3.1/tools/execute/proxy', proxied)).status).toBe(403);
 
-  expect(await tollgate.delete(`/v1/integrations/composio/${account_id}`)).toMatchObject({ revoked: true });
-  expect(vendor.events).toEqual(['registered', 'authorization_code', 'refresh_token', 'revoked']);
-  expect(await toolsOf(tollgate, slug)).toEqual({});
-});
+    expect(await tollgate.delete(`/v1/integrations/composio/${account_id}`)).toMatchObject({ revoked: true });
+    expect(vendor.events).toEqual(['registered', 'authorization_code', 'refresh_token', 'revoked']);
+    expect(await toolsOf(tollgate, slug)).toEqual({});
+  },
+);
 
 test("users share one registered client, and never see one another's tools", async () => {
   const { tollgate, vendor } = await startWithVendor();
@@ -125,7 +132,7 @@ test("a person's own account at a vendor serves them alone, under the environmen
   expect(grants.toolkits).toMatchObject([{ slug, tools: [] }]);
 });
 
-test("rules can name a vendor's tools before it is connected, and its calls are metered", async () => {
+sqliteTest("rules can name a vendor's tools before it is connected, and its calls are metered", async () => {
   const { tollgate, vendor } = await startWithVendor();
   vendor.script.toolsOf = () => [SEARCH_PAGES, { name: 'wipe' }, { name: 'publish' }];
   const composio = {
@@ -160,7 +167,7 @@ test("rules can name a vendor's tools before it is connected, and its calls are 
 });
 
 describe('the client', () => {
-  test('is a metadata document at an HTTPS address, unless the provider cannot fetch it', async () => {
+  sqliteTest('is a metadata document at an HTTPS address, unless the provider cannot fetch it', async () => {
     let documents = '';
     const vendor = await startVendor({
       features: {
@@ -188,53 +195,59 @@ describe('the client', () => {
     expect(vendor.events).toEqual(['registered', 'authorization_code', 'authorization_code']);
   });
 
-  test('is registered anew once the provider has forgotten it, which expires its accounts', async () => {
-    const clock = manualClock();
-    const { tollgate, vendor } = await startWithVendor({
-      clock,
-      config: { mcp_servers: { refresh_minutes: 9999 } },
-    });
-    const clients = [];
-    vendor.provider.on('registration_create.success', (_context, client) => clients.push(client.clientId));
-    await signIn(tollgate);
-    await vendor.provider.Client.adapter.destroy(clients[0]);
+  sqliteTest(
+    'is registered anew once the provider has forgotten it, which expires its accounts',
+    async () => {
+      const clock = manualClock();
+      const { tollgate, vendor } = await startWithVendor({
+        clock,
+        config: { mcp_servers: { refresh_minutes: 9999 } },
+      });
+      const clients = [];
+      vendor.provider.on('registration_create.success', (_context, client) => clients.push(client.clientId));
+      await signIn(tollgate);
+      await vendor.provider.Client.adapter.destroy(clients[0]);
 
-    expect(await signIn(tollgate)).toContain('is connected');
-    expect(clients).toHaveLength(2);
-    clock.advance(2 * HOUR);
-    await expect(search(tollgate)).rejects.toThrow(/EXPIRED.*invalid_client/);
-  });
+      expect(await signIn(tollgate)).toContain('is connected');
+      expect(clients).toHaveLength(2);
+      clock.advance(2 * HOUR);
+      await expect(search(tollgate)).rejects.toThrow(/EXPIRED.*invalid_client/);
+    },
+  );
 
-  test("is the operator's where the vendor refuses the redirect address, and the page says so until then", async () => {
-    const validator = () => {
-      throw new errors.InvalidRedirectUri();
-    };
-    const refusing = {
-      extraClientMetadata: { properties: ['x'], validator: (context) => context && validator() },
-    };
-    const vendor = await startVendor({ provider: refusing });
-    const without = await startTollgate(reaching(vendor));
-    expect(await signIn(without)).toMatch(
-      /refuses this server.*redirect address, http:.*\/connect\/notion_mcp\/callback.*oauth-apps create/,
-    );
+  sqliteTest(
+    "is the operator's where the vendor refuses the redirect address, and the page says so until then",
+    async () => {
+      const validator = () => {
+        throw new errors.InvalidRedirectUri();
+      };
+      const refusing = {
+        extraClientMetadata: { properties: ['x'], validator: (context) => context && validator() },
+      };
+      const vendor = await startVendor({ provider: refusing });
+      const without = await startTollgate(reaching(vendor));
+      expect(await signIn(without)).toMatch(
+        /refuses this server.*redirect address, http:.*\/connect\/notion_mcp\/callback.*oauth-apps create/,
+      );
 
-    const toolkits = { [slug]: { client_id: 'ours', client_secret_env: 'SECRET' } };
-    const tollgate = await startTollgate(
-      reaching(vendor, { config: { toolkits }, variables: { SECRET: 'the-client-secret-1' } }),
-    );
-    await vendor.provider.Client.adapter.upsert('ours', {
-      client_id: 'ours',
-      client_secret: 'the-client-secret-1',
-      token_endpoint_auth_method: 'client_secret_post',
-      grant_types: ['authorization_code', 'refresh_token'],
-      redirect_uris: [`${tollgate.url}/connect/${slug}/callback`],
-    });
-    expect(await signIn(tollgate)).toContain('is connected');
-    expect(vendor.events).toEqual(['authorization_code']);
-  });
+      const toolkits = { [slug]: { client_id: 'ours', client_secret_env: 'SECRET' } };
+      const tollgate = await startTollgate(
+        reaching(vendor, { config: { toolkits }, variables: { SECRET: 'the-client-secret-1' } }),
+      );
+      await vendor.provider.Client.adapter.upsert('ours', {
+        client_id: 'ours',
+        client_secret: 'the-client-secret-1',
+        token_endpoint_auth_method: 'client_secret_post',
+        grant_types: ['authorization_code', 'refresh_token'],
+        redirect_uris: [`${tollgate.url}/connect/${slug}/callback`],
+      });
+      expect(await signIn(tollgate)).toContain('is connected');
+      expect(vendor.events).toEqual(['authorization_code']);
+    },
+  );
 });
 
-test('a server with no sign-in takes a key that it accepts, or nothing if it is open', async () => {
+sqliteTest('a server with no sign-in takes a key that it accepts, or nothing if it is open', async () => {
   const { tollgate, vendor } = await startWithVendor();
   Object.assign(vendor.script, { hasProvider: false, keys: { 'the-key-of-grace-0123': 'grace' } });
   expect(await signIn(tollgate)).toContain('has no sign-in');

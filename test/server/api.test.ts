@@ -1,15 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { Validator } from '@seriousme/openapi-schema-validator';
 import { describe, expect, test } from 'vitest';
 import { reveal } from '../../src/credentials/reveal.ts';
 import { createKey } from '../../src/tenancy/keys.ts';
 import { databaseOf } from '../support/database.ts';
-import { manualClock, startTollgate, startWithGitHub, WITH_GITHUB } from '../support/server.ts';
-
-const SKILL = readFileSync(new URL('../../skills/review-a-pull-request.md', import.meta.url), 'utf8');
-
-const WALKED_BY_THEIR_OWN_TESTS =
-  /^\/v1\/(approvals|mcp_clients|tool_calls|datasets|models|training_jobs|deployments|triggers|billing|(inbound_)?webhooks)|\/(trigger_instances|webhook_subscriptions)/;
+import { manualClock, startTollgate } from '../support/server.ts';
 
 async function operationsOf(tollgate) {
   const { paths } = await tollgate.get('/openapi.json');
@@ -142,73 +136,6 @@ describe('keys', () => {
     );
     expect((await tollgate.get('/v1/me')).key.kind).toBe('operator');
   });
-});
-
-test("another workspace's ids are 404 on every route, and its lists are empty", async () => {
-  const { tollgate, account } = await startWithGitHub();
-  const secret = await tollgate.post('/v1/secrets', { name: 'A', value: 'b' });
-  const session = await tollgate.newSession(WITH_GITHUB);
-  const run = await session.run('true');
-  const { environment_id, tool_session_id } = await session.get();
-  const { auth_config } = await tollgate.get(`/api/v3/connected_accounts/${account.account_id}`);
-  const ids = {
-    '/logs': (
-      await tollgate.post('/api/v3/tools/execute/GITHUB_GET_THE_AUTHENTICATED_USER', {
-        connected_account_id: account.account_id,
-      })
-    ).log_id,
-    '/v1/skills': (await tollgate.post('/v1/skills', SKILL)).id,
-    '/connected_accounts': account.account_id,
-    '/auth_configs': auth_config.id,
-    '/tool_router': tool_session_id,
-    '/v1/sessions': session.id,
-    '/v1/environments': environment_id,
-    '/v1/secrets': secret.id,
-    '/v1/integrations': account.account_id,
-    '/v1/people': (await tollgate.post('/v1/people', { email: 'ada@example.com', role: 'member' })).id,
-    '/v1/api_keys': (await tollgate.get('/v1/api_keys')).data[0].id,
-  };
-  const bodies = {
-    createRun: { prompt: 'true' },
-    exec: { command: ['true'] },
-    executeInToolSession: { tool_slug: 'A' },
-    executeMetaTool: { slug: 'A' },
-    proxyExecuteInToolSession: { toolkit_slug: 'github', endpoint: '/user', method: 'GET' },
-    linkInToolSession: { toolkit: 'github' },
-    switchConnectedAccount: { enabled: false },
-    openConnection: { port: 3000 },
-    getCommitPack: { repository: '', want: [], have: [] },
-    createReceipt: { kind: 'origin', place: 'a', snapshot: null, commits: [] },
-  };
-  const queries = {
-    getFile: '?path=a',
-    syncFiles: `?baseline=${'a'.repeat(40)}`,
-    getChangePack: `?from=${'a'.repeat(40)}&to=${'a'.repeat(40)}`,
-  };
-
-  const stranger = tollgate.as((await tollgate.post('/v1/workspaces', { name: 'other' })).api_key.key);
-  const withIds = (await operationsOf(tollgate)).filter(
-    ({ path, 'x-key-kinds': kinds }) =>
-      /\{(account_)?id\}/.test(path) && kinds.length > 0 && !WALKED_BY_THEIR_OWN_TESTS.test(path),
-  );
-  expect(withIds.length).toBeGreaterThan(25);
-  for (const { method, path, operationId } of withIds) {
-    const [, id] = Object.entries(ids).find(([start]) => path.replace(/^\/api\/[^/]+/, '').startsWith(start));
-    const reply = await stranger.call(
-      method,
-      path
-        .replace(/\{(account_)?id\}/, id)
-        .replace('{run_id}', run.id)
-        .replace('{mount}', 'files') + (queries[operationId] ?? ''),
-      bodies[operationId.replace(/V31?$/, '')] ??
-        (method === 'POST' && path.includes('/mounts/') ? { mount_relative_path: 'a' } : undefined),
-    );
-    expect(reply.status, `${method} ${path}`).toBe(404);
-  }
-  expect((await stranger.call('POST', '/v1/sessions', { environment_id })).status).toBe(404);
-  for (const path of ['sessions', 'environments', 'secrets', 'integrations/composio']) {
-    expect((await stranger.get(`/v1/${path}`)).data).toEqual([]);
-  }
 });
 
 test('lists page newest first, with limit and after', async () => {

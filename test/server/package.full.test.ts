@@ -36,7 +36,7 @@ async function pack() {
   // Set-up has built the catalog and the dashboard already.
   const npm = (...args) => run('npm', ['--ignore-scripts', '--offline', ...args], { cwd: stage });
   // The output is the same without the check of the types, which `npm run check` makes.
-  await npm('run', 'build', '--', '--noCheck');
+  await npm('run', 'build', '--', '--noCheck', '--singleThreaded');
   await npm('pack', '--silent');
   return join(stage, `tollgate-${manifest.version}.tgz`);
 }
@@ -93,6 +93,7 @@ test('the packed package serves the dashboard and the catalog, runs sessions, an
   );
 
   const strictly = [
+    '--singleThreaded',
     '--strict',
     '--noEmit',
     '--module',

@@ -5,6 +5,7 @@ import { buffer, text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { MINUTE } from '../../src/base/clock.ts';
 import { Tollgate } from '../../src/client/index.ts';
+import { sqliteTest } from '../support/database.ts';
 import { startWithPods } from '../support/played-pods.ts';
 import { startReplicas } from '../support/replicas.ts';
 import { manualClock, sandboxesOf, startTollgate } from '../support/server.ts';
@@ -96,27 +97,30 @@ test('a person, the limits and the server each stop it, and an agent can lose on
   await expect.poll(() => endsOf(other)).toEqual(['session_budget_exhausted']);
 });
 
-test('each command has its own count of refusals and its own verdict on memory, and spent credit stops it', async () => {
-  const clock = manualClock();
-  const pricing = { sandbox_usd_per_hour: 6, require_credit: true };
-  const tollgate = await startTollgate({
-    clock,
-    config: { pricing, limits: { sandbox_memory_bytes: 200 * 2 ** 20 } },
-  });
-  await tollgate.post('/v1/billing/credits', { amount_usd: 1 });
-  const session = await tollgate.newSession(KEPT);
-  await session.sh("curl -s 'http://refused.example/[1-101]'");
-  await session.sh('curl -s http://refused.example/');
-  expect(await session.events('egress.refused')).toHaveLength(101);
+sqliteTest(
+  'each command has its own count of refusals and its own verdict on memory, and spent credit stops it',
+  async () => {
+    const clock = manualClock();
+    const pricing = { sandbox_usd_per_hour: 6, require_credit: true };
+    const tollgate = await startTollgate({
+      clock,
+      config: { pricing, limits: { sandbox_memory_bytes: 200 * 2 ** 20 } },
+    });
+    await tollgate.post('/v1/billing/credits', { amount_usd: 1 });
+    const session = await tollgate.newSession(KEPT);
+    await session.sh("curl -s 'http://refused.example/[1-101]'");
+    await session.sh('curl -s http://refused.example/');
+    expect(await session.events('egress.refused')).toHaveLength(101);
 
-  const hungry = await session.sh('head -c 400M /dev/zero | tail');
-  expect(hungry.exit_code).not.toBe(0);
-  expect(hungry.out_of_memory || hungry.stderr.includes('memory exhausted')).toBe(true);
-  expect(await session.sh('true')).toMatchObject({ exit_code: 0, out_of_memory: false });
+    const hungry = await session.sh('head -c 400M /dev/zero | tail');
+    expect(hungry.exit_code).not.toBe(0);
+    expect(hungry.out_of_memory || hungry.stderr.includes('memory exhausted')).toBe(true);
+    expect(await session.sh('true')).toMatchObject({ exit_code: 0, out_of_memory: false });
 
-  clock.advance(10 * MINUTE);
-  await expect.poll(() => endsOf(session)).toEqual(['insufficient_credits']);
-});
+    clock.advance(10 * MINUTE);
+    await expect.poll(() => endsOf(session)).toEqual(['insufficient_credits']);
+  },
+);
 
 test('every replica reaches the sandbox and its ports, until its holder drains', async () => {
   const { a, b, front } = await startReplicas();
@@ -147,7 +151,7 @@ test('every replica reaches the sandbox and its ports, until its holder drains',
   expect((await b.session(id).sh('ls /tmp/up')).exit_code).not.toBe(0);
 });
 
-test('on Kubernetes, one pod serves them all', async () => {
+sqliteTest('on Kubernetes, one pod serves them all', async () => {
   const { cluster, tollgate } = await startWithPods();
   const session = await tollgate.newSession(KEPT);
   await session.sh(ECHO_SERVER);

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DAY } from '../../src/base/clock.ts';
+import { sqliteTest } from '../support/database.ts';
 import { startHost } from '../support/hosts.ts';
 import { repository, sessionOn } from '../support/projects.ts';
 import { scratchFolder, writeFiles } from '../support/scratch.ts';
@@ -94,43 +95,49 @@ test('a setup runs once, and later sessions get their own copies of its result',
   await expect.poll(() => resultVolumes(tollgate)).toEqual([]);
 });
 
-test('a setup runs again if its script in a subfolder changes, or a file that it rewrote is gone', async () => {
-  const tollgate = await startTollgate();
-  const folder = scratchFolder({ 'web/build.sh': 'echo 1 >built', 'web/built': '1\n' });
-  const environment = { setup: ['cd web && sh build.sh'] };
-  const built = async () => (await sessionOn(tollgate, folder, { environment })).agent('cat web/built');
+sqliteTest(
+  'a setup runs again if its script in a subfolder changes, or a file that it rewrote is gone',
+  async () => {
+    const tollgate = await startTollgate();
+    const folder = scratchFolder({ 'web/build.sh': 'echo 1 >built', 'web/built': '1\n' });
+    const environment = { setup: ['cd web && sh build.sh'] };
+    const built = async () => (await sessionOn(tollgate, folder, { environment })).agent('cat web/built');
 
-  expect(await built()).toBe('1\n');
-  rmSync(join(folder, 'web/built'));
-  expect(await built()).toBe('1\n');
-  writeFiles(folder, { 'web/build.sh': 'echo 2 >built' });
-  expect(await built()).toBe('2\n');
-});
+    expect(await built()).toBe('1\n');
+    rmSync(join(folder, 'web/built'));
+    expect(await built()).toBe('1\n');
+    writeFiles(folder, { 'web/build.sh': 'echo 2 >built' });
+    expect(await built()).toBe('2\n');
+  },
+);
 
-test('a setup that fails is undone, and one that is too large for the cache still serves its session', async () => {
-  const tollgate = await startTollgate({ config: { limits: { setup_cache_bytes: 2 ** 20 } } });
-  const folder = repository({ kept: 'as it was', app: 'x' });
-  const setup = [
-    'mkdir made ~/made; echo changed >kept; rm app; git config made.here yes',
-    'test -e fixed || { echo "E: Could not open lock file" >&2; exit 100; }',
-    'for name in a b c; do head -c 400K /dev/urandom >made/$name; done',
-  ];
-  const session = await sessionOn(tollgate, folder, { environment: { setup } });
+sqliteTest(
+  'a setup that fails is undone, and one that is too large for the cache still serves its session',
+  async () => {
+    const tollgate = await startTollgate({ config: { limits: { setup_cache_bytes: 2 ** 20 } } });
+    const folder = repository({ kept: 'as it was', app: 'x' });
+    const setup = [
+      'mkdir made ~/made; echo changed >kept; rm app; git config made.here yes',
+      'test -e fixed || { echo "E: Could not open lock file" >&2; exit 100; }',
+      'for name in a b c; do head -c 400K /dev/urandom >made/$name; done',
+    ];
+    const session = await sessionOn(tollgate, folder, { environment: { setup } });
 
-  await expect(session.client.sessions.prepare(session.id)).rejects.toMatchObject({
-    code: 'setup_failed',
-    message: expect.stringMatching(
-      /^The setup command "test -e .*" exited with 100\. System packages need an image.*\nE: Could not open lock file$/s,
-    ),
-  });
-  expect(await session.client.changes.list(session.id)).toEqual([]);
-  expect(await tollgate.get(session.path)).toMatchObject({ status: 'idle', is_prepared: false });
+    await expect(session.client.sessions.prepare(session.id)).rejects.toMatchObject({
+      code: 'setup_failed',
+      message: expect.stringMatching(
+        /^The setup command "test -e .*" exited with 100\. System packages need an image.*\nE: Could not open lock file$/s,
+      ),
+    });
+    expect(await session.client.changes.list(session.id)).toEqual([]);
+    expect(await tollgate.get(session.path)).toMatchObject({ status: 'idle', is_prepared: false });
 
-  await session.client.sessions.putFiles(
-    session.id,
-    execFileSync('tar', ['c', 'fixed'], { cwd: scratchFolder({ fixed: '' }) }),
-  );
-  expect(await session.agent('ls made')).toBe('a\nb\nc\n');
-  expect(await logOf(session)).toMatch(/The result was not kept.*raise limits\.setup_cache_bytes/);
-  await expect.poll(() => resultVolumes(tollgate)).toEqual([]);
-});
+    await session.client.sessions.putFiles(
+      session.id,
+      execFileSync('tar', ['c', 'fixed'], { cwd: scratchFolder({ fixed: '' }) }),
+    );
+    expect(await session.agent('ls made')).toBe('a\nb\nc\n');
+    expect(await logOf(session)).toMatch(/The result was not kept.*raise limits\.setup_cache_bytes/);
+    await expect.poll(() => resultVolumes(tollgate)).toEqual([]);
+  },
+);

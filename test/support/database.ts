@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'kysely';
-import { inject, onTestFinished } from 'vitest';
+import { inject, onTestFinished, test } from 'vitest';
 import { DATA_FILES } from '../../src/base/data-folder.ts';
 import { migrate } from '../../src/base/database/migrate.ts';
 import { openDatabase } from '../../src/base/database/open.ts';
@@ -12,6 +12,9 @@ import { scratchFolder } from './scratch.ts';
 
 /** The private PostgreSQL of the `postgres` project. Other projects have none, and use SQLite. */
 export const POSTGRES_URL = inject('postgresUrl');
+
+/** In a file that runs on PostgreSQL too, a test that races nothing and has no query that the others there lack. */
+export const sqliteTest = POSTGRES_URL && !process.env.TEST_ALL_ON_POSTGRES ? () => {} : test;
 
 const urls = new Map();
 

@@ -41,7 +41,9 @@ export async function startGitea({ publicUrl } = {}) {
   writeFileSync(config, settings(folder, port, publicUrl ?? url));
 
   const program = gitea();
-  const options = { cwd: folder, env: { PATH: '/usr/bin:/bin', HOME: folder, GITEA_WORK_DIR: folder } };
+  // Each push starts Gitea three more times, as hooks, and a quarter of a start is the collecting of garbage.
+  const env = { PATH: '/usr/bin:/bin', HOME: folder, GITEA_WORK_DIR: folder, GOGC: '400' };
+  const options = { cwd: folder, env };
   const child = spawn(program, ['web', '--config', config], { ...options, stdio: ['ignore', 'ignore', 2] });
   const exited = once(child, 'exit');
   await untilServing(`${url}/api/healthz`, child);

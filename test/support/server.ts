@@ -23,6 +23,8 @@ function unpaced(toolkits = {}) {
 
 /** A real server in this process. `hosts` are the stand-ins for public hosts, from `startHost`. */
 export async function startTollgate({ config = {}, hosts = [], clock, dataDir, variables } = {}) {
+  // Reserving takes two programs and 30 MB, so it is left to the tests that bring a data folder of their own.
+  const reservesSpace = dataDir !== undefined;
   dataDir ??= await migratedFolder();
   const logs = [];
   const connect_to = Object.assign({}, ...hosts.map((host) => host.connectTo));
@@ -38,6 +40,7 @@ export async function startTollgate({ config = {}, hosts = [], clock, dataDir, v
     variables: { TOLLGATE_API_KEY: OPERATOR_KEY, ...databaseVariables(dataDir), ...variables },
     log: createLog('debug', { write: (line) => logs.push(line) }),
     clock,
+    reservesSpace,
   });
   onTestFinished(() => server.close());
   return { ...apiFor(server.url, OPERATOR_KEY), dataDir, logs, drain: server.drain, close: server.close };

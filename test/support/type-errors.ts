@@ -20,8 +20,11 @@ export async function typeErrors(preamble, statements) {
     'requests.ts': lines.join('\n'),
   });
   const output = await new Promise((resolve) => {
-    execFile(`${MODULES}/.bin/tsc`, ['--pretty', 'false'], { cwd: folder }, (error, stdout) =>
-      resolve(stdout || error?.message || ''),
+    execFile(
+      `${MODULES}/.bin/tsc`,
+      ['--singleThreaded', '--pretty', 'false'],
+      { cwd: folder },
+      (error, stdout) => resolve(stdout || error?.message || ''),
     );
   });
   return output

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { Tollgate } from '../../src/client/index.ts';
 import { newUser } from '../support/cli.ts';
-import { databaseOf, readTable } from '../support/database.ts';
+import { databaseOf, readTable, sqliteTest } from '../support/database.ts';
 import { follow } from '../support/replicas.ts';
 import { manualClock, startTollgate, WITH_GITHUB } from '../support/server.ts';
 import { newVisitor } from '../support/visitor.ts';
@@ -108,25 +108,30 @@ describe('a key that ends', () => {
   });
 });
 
-test('a body that stalls or trickles is a 408, and one that keeps up may take longer than the wait', async () => {
-  const tollgate = await startTollgate({ config: { limits: { request_wait_seconds: 1 } } });
-  const post = (headers) => begin(tollgate, 'POST', KEYS, headers);
-  const [stalled, trickling, steady] = [await post({ 'content-length': 100 }), await post(), await post()];
-  const startedAt = performance.now();
-  const timer = setInterval(() => {
-    trickling.sending.write(' ');
-    steady.sending.write(' '.repeat(10_000));
-  }, 20);
-  const late = await Promise.all([
-    stalled.reply,
-    trickling.reply,
-    sleep(1100 - (performance.now() - startedAt)),
-  ]);
-  clearInterval(timer);
-  expect(late.slice(0, 2)).toMatchObject(Array(2).fill({ status: 408, error: { code: 'request_timeout' } }));
-  steady.sending.end('{"name": "steady", "kind": "member"}');
-  expect((await steady.reply).status).toBe(201);
-});
+sqliteTest(
+  'a body that stalls or trickles is a 408, and one that keeps up may take longer than the wait',
+  async () => {
+    const tollgate = await startTollgate({ config: { limits: { request_wait_seconds: 1 } } });
+    const post = (headers) => begin(tollgate, 'POST', KEYS, headers);
+    const [stalled, trickling, steady] = [await post({ 'content-length': 100 }), await post(), await post()];
+    const startedAt = performance.now();
+    const timer = setInterval(() => {
+      trickling.sending.write(' ');
+      steady.sending.write(' '.repeat(10_000));
+    }, 20);
+    const late = await Promise.all([
+      stalled.reply,
+      trickling.reply,
+      sleep(1100 - (performance.now() - startedAt)),
+    ]);
+    clearInterval(timer);
+    expect(late.slice(0, 2)).toMatchObject(
+      Array(2).fill({ status: 408, error: { code: 'request_timeout' } }),
+    );
+    steady.sending.end('{"name": "steady", "kind": "member"}');
+    expect((await steady.reply).status).toBe(201);
+  },
+);
 
 describe('keys', () => {
   test('of every kind are listed with their issuer, and can be revoked with all that they issued', async () => {

@@ -7,6 +7,7 @@ import gmail from '../../src/toolkits/gmail/index.ts';
 import calendar from '../../src/toolkits/googlecalendar/index.ts';
 import linear from '../../src/toolkits/linear/index.ts';
 import { useToolkit } from '../support/apps.ts';
+import { sqliteTest } from '../support/database.ts';
 import { startRepository } from '../support/github-repository.ts';
 import { deliver, ME, startGoogleEmulator } from '../support/google.ts';
 import { GITHUB_TOKEN, REPO, startGitHub, startHost } from '../support/hosts.ts';
@@ -85,44 +86,51 @@ describe('on GitHub', () => {
     });
   }
 
-  test("Tollgate's writes fire nothing unless asked, and the same words by the same person do", async () => {
-    const { tollgate, github, account_id, watch, run, poll, comments, comment, commentByHand } =
-      await startCommenting();
-    const all = await watch('ISSUE_COMMENT_CREATED_TRIGGER', { ...REPO, include_own_writes: true });
-    const [issues, pulls, commits] = await Promise.all(
-      ['ISSUE_ADDED_EVENT', 'PULL_REQUEST_EVENT', 'COMMIT_EVENT'].map((type) => watch(type, REPO)),
-    );
-    await comment('Done');
-    await tollgate.post('/api/v3/tools/execute/proxy', {
-      connected_account_id: account_id,
-      method: 'POST',
-      endpoint: '/repos/mona/shop/issues/1/comments',
-      body: { body: 'Proxied' },
-    });
-    await run('CREATE_AN_ISSUE', { ...REPO, title: 'Own' });
-    const upserts = [{ path: 'a.txt', content: 'a' }];
-    await run('COMMIT_MULTIPLE_FILES', { ...REPO, branch: 'fix', message: 'Own', upserts });
-    const pull = await run('CREATE_A_PULL_REQUEST', { ...REPO, title: 'Own', head: 'fix', base: 'main' });
-    await run('MERGE_A_PULL_REQUEST', { ...REPO, pull_number: pull.number });
+  sqliteTest(
+    "Tollgate's writes fire nothing unless asked, and the same words by the same person do",
+    async () => {
+      const { tollgate, github, account_id, watch, run, poll, comments, comment, commentByHand } =
+        await startCommenting();
+      const all = await watch('ISSUE_COMMENT_CREATED_TRIGGER', { ...REPO, include_own_writes: true });
+      const [issues, pulls, commits] = await Promise.all(
+        ['ISSUE_ADDED_EVENT', 'PULL_REQUEST_EVENT', 'COMMIT_EVENT'].map((type) => watch(type, REPO)),
+      );
+      await comment('Done');
+      await tollgate.post('/api/v3/tools/execute/proxy', {
+        connected_account_id: account_id,
+        method: 'POST',
+        endpoint: '/repos/mona/shop/issues/1/comments',
+        body: { body: 'Proxied' },
+      });
+      await run('CREATE_AN_ISSUE', { ...REPO, title: 'Own' });
+      const upserts = [{ path: 'a.txt', content: 'a' }];
+      await run('COMMIT_MULTIPLE_FILES', { ...REPO, branch: 'fix', message: 'Own', upserts });
+      const pull = await run('CREATE_A_PULL_REQUEST', { ...REPO, title: 'Own', head: 'fix', base: 'main' });
+      await run('MERGE_A_PULL_REQUEST', { ...REPO, pull_number: pull.number });
 
-    const { id } = await commentByHand('Done');
-    const { number } = await openIssue(github, { title: 'By hand' });
-    await run('UPDATE_AN_ISSUE', { ...REPO, issue_number: number, body: 'Seen before the poll' });
-    await askGitHub(github, 'PUT', '/contents/b.txt', { message: 'By hand', content: 'Yg==', branch: 'fix' });
-    await askGitHub(github, 'POST', '/pulls', { title: 'By hand', head: 'fix', base: 'main' });
-    poll();
-    await expectOnly(
-      () =>
-        all()
-          .map(({ body }) => body)
-          .sort(),
-      ['Done', 'Done', 'Proxied'],
-    );
-    await expectOnly(comments, [{ comment_id: id }]);
-    await expectOnly(issues, [{ title: 'By hand' }]);
-    await expectOnly(commits, [{ message: 'By hand' }]);
-    await expectOnly(pulls, [{ action: 'opened', title: 'By hand' }]);
-  });
+      const { id } = await commentByHand('Done');
+      const { number } = await openIssue(github, { title: 'By hand' });
+      await run('UPDATE_AN_ISSUE', { ...REPO, issue_number: number, body: 'Seen before the poll' });
+      await askGitHub(github, 'PUT', '/contents/b.txt', {
+        message: 'By hand',
+        content: 'Yg==',
+        branch: 'fix',
+      });
+      await askGitHub(github, 'POST', '/pulls', { title: 'By hand', head: 'fix', base: 'main' });
+      poll();
+      await expectOnly(
+        () =>
+          all()
+            .map(({ body }) => body)
+            .sort(),
+        ['Done', 'Done', 'Proxied'],
+      );
+      await expectOnly(comments, [{ comment_id: id }]);
+      await expectOnly(issues, [{ title: 'By hand' }]);
+      await expectOnly(commits, [{ message: 'By hand' }]);
+      await expectOnly(pulls, [{ action: 'opened', title: 'By hand' }]);
+    },
+  );
 
   test("a webhook that reaches another replica before the write's reply waits for that reply", async () => {
     let intercept = () => {};
@@ -191,100 +199,115 @@ describe('on GitHub', () => {
     for (const events of [comments, onFirstIssue]) await expectOnly(events, [{}, { comment_id: second.id }]);
   });
 
-  test("a person's comment fires an hour after a write of the same words that never took effect", async () => {
-    let isDown = false;
-    const { comments, comment, commentByHand, poll } = await startCommenting(
-      (_request, response) => isDown && response.destroy(),
-    );
-    isDown = true;
-    expect(await comment('Done')).toMatchObject({ successful: false });
-    isDown = false;
-    poll(HOUR);
-    await commentByHand('Between');
-    poll();
-    await expectOnly(comments, [{ body: 'Between' }]);
-    await commentByHand('Done');
-    poll();
-    await expectOnly(comments, [{}, { body: 'Done' }]);
-  });
-
-  test("the commits that GitHub makes for an update, a sync or a rebase fire nothing, and people's beside them do", async () => {
-    const { address, push, branches } = await startRepository();
-    const { watch, run, poll } = await startWatching('github', { baseUrl: `http://${address}` });
-    const [commits, pulls] = [await watch('COMMIT_EVENT', REPO), await watch('PULL_REQUEST_EVENT', REPO)];
-    const messages = () => commits().map(({ message }) => message);
-
-    push('main', 'On the base');
-    await run('UPDATE_A_PULL_REQUEST_BRANCH', { ...REPO, pull_number: 1 });
-    poll();
-    await expect.poll(messages).toEqual(['On the base']);
-
-    await run('SYNC_FORK_BRANCH_WITH_UPSTREAM_REPOSITORY', { ...REPO, branch: 'main' });
-    // A person picks one of the pull request's commits, so the rebase leaves that one out.
-    push('main', 'One');
-    await run('MERGE_A_PULL_REQUEST', { ...REPO, pull_number: 1, merge_method: 'rebase' });
-    poll();
-    await expect.poll(messages).toEqual(['On the base', 'Upstream', 'One']);
-
-    push('fix', 'By hand');
-    poll();
-    await expectOnly(pulls, [{ action: 'synchronize', head_sha: branches.fix }]);
-  });
-});
-
-test("Linear's webhooks and polls leave out Tollgate's writes, but not a person's change that one of them hid", async () => {
-  const tokens = [
-    { token: 'token-of-the-test', user: 'ada@example.com', scopes: ['read', 'write', 'admin'] },
-  ];
-  const seed = {
-    linear: {
-      users: [{ email: 'ada@example.com', name: 'Ada', admin: true }],
-      teams: [{ key: 'APP', name: 'App' }],
-      tokens,
+  sqliteTest(
+    "a person's comment fires an hour after a write of the same words that never took effect",
+    async () => {
+      let isDown = false;
+      const { comments, comment, commentByHand, poll } = await startCommenting(
+        (_request, response) => isDown && response.destroy(),
+      );
+      isDown = true;
+      expect(await comment('Done')).toMatchObject({ successful: false });
+      isDown = false;
+      poll(HOUR);
+      await commentByHand('Between');
+      poll();
+      await expectOnly(comments, [{ body: 'Between' }]);
+      await commentByHand('Done');
+      poll();
+      await expectOnly(comments, [{}, { body: 'Done' }]);
     },
-  };
-  const emulator = await createEmulator({ service: 'linear', port: 0, seed });
-  onTestFinished(() => emulator.close());
-  const byHand = useToolkit(linear, { baseUrl: emulator.url }).see;
-  const { tollgate, account_id, watch, run, poll } = await startWatching('linear', { baseUrl: emulator.url });
-  const team_id = (await byHand('GET_ISSUE_DEFAULTS', { team_id: 'APP' })).team.id;
-  const [created, updated, comments] = await Promise.all(
-    ['ISSUE_CREATED_TRIGGER', 'ISSUE_UPDATED_TRIGGER', 'COMMENT_EVENT_TRIGGER'].map((type) =>
-      watch(type, { team_id }),
-    ),
   );
-  const open = async (as, title) => (await as('CREATE_LINEAR_ISSUE', { team_id, title })).issue.identifier;
 
-  const [own, shared] = [await open(run, 'Own'), await open(byHand, 'Shared')];
-  await run('UPDATE_ISSUE', { issue_id: own, priority: 1 });
-  await byHand('UPDATE_ISSUE', { issue_id: shared, priority: 1 });
-  for (const priority of [2, 3]) await run('UPDATE_ISSUE', { issue_id: shared, priority });
-  poll();
-  await expectOnly(created, [{ data: { title: 'Shared' } }]);
-  await expectOnly(updated, [{ data: { title: 'Shared', priority: 3 } }]);
+  sqliteTest(
+    "the commits that GitHub makes for an update, a sync or a rebase fire nothing, and people's beside them do",
+    async () => {
+      const { address, push, branches } = await startRepository();
+      const { watch, run, poll } = await startWatching('github', { baseUrl: `http://${address}` });
+      const [commits, pulls] = [await watch('COMMIT_EVENT', REPO), await watch('PULL_REQUEST_EVENT', REPO)];
+      const messages = () => commits().map(({ message }) => message);
 
-  // The emulator sends its webhooks before it answers.
-  const { url, secret } = await tollgate.post('/v1/inbound_webhooks', { account_id });
-  const input = { url, secret, allPublicTeams: true, resourceTypes: ['Issue', 'Comment'] };
-  const mutate = (as, mutation, variables) =>
-    as('RUN_QUERY_OR_MUTATION', { query_or_mutation: mutation, variables });
-  await mutate(byHand, 'mutation($input: WebhookCreateInput!) { webhookCreate(input: $input) { success } }', {
-    input,
-  });
-  await run('UPDATE_ISSUE', { issue_id: shared, priority: 4 });
-  await run('CREATE_LINEAR_COMMENT', { issue_id: own, body: 'Own' });
-  await mutate(
-    run,
-    `mutation { commentCreate(input: { issueId: "${own}", body: "No \\"id\\"" }) { success } }`,
+      push('main', 'On the base');
+      await run('UPDATE_A_PULL_REQUEST_BRANCH', { ...REPO, pull_number: 1 });
+      poll();
+      await expect.poll(messages).toEqual(['On the base']);
+
+      await run('SYNC_FORK_BRANCH_WITH_UPSTREAM_REPOSITORY', { ...REPO, branch: 'main' });
+      // A person picks one of the pull request's commits, so the rebase leaves that one out.
+      push('main', 'One');
+      await run('MERGE_A_PULL_REQUEST', { ...REPO, pull_number: 1, merge_method: 'rebase' });
+      poll();
+      await expect.poll(messages).toEqual(['On the base', 'Upstream', 'One']);
+
+      push('fix', 'By hand');
+      poll();
+      await expectOnly(pulls, [{ action: 'synchronize', head_sha: branches.fix }]);
+    },
   );
-  await byHand('UPDATE_ISSUE', { issue_id: own, title: 'By hand' });
-  await byHand('CREATE_LINEAR_COMMENT', { issue_id: own, body: 'By hand' });
-  poll();
-  await expectOnly(comments, [{ data: { body: 'By hand' } }]);
-  await expectOnly(() => updated().slice(0, 2), [{}, { data: { title: 'By hand' } }]);
 });
 
-test("Slack's triggers leave out Tollgate's messages, reactions and channels", async () => {
+sqliteTest(
+  "Linear's webhooks and polls leave out Tollgate's writes, but not a person's change that one of them hid",
+  async () => {
+    const tokens = [
+      { token: 'token-of-the-test', user: 'ada@example.com', scopes: ['read', 'write', 'admin'] },
+    ];
+    const seed = {
+      linear: {
+        users: [{ email: 'ada@example.com', name: 'Ada', admin: true }],
+        teams: [{ key: 'APP', name: 'App' }],
+        tokens,
+      },
+    };
+    const emulator = await createEmulator({ service: 'linear', port: 0, seed });
+    onTestFinished(() => emulator.close());
+    const byHand = useToolkit(linear, { baseUrl: emulator.url }).see;
+    const { tollgate, account_id, watch, run, poll } = await startWatching('linear', {
+      baseUrl: emulator.url,
+    });
+    const team_id = (await byHand('GET_ISSUE_DEFAULTS', { team_id: 'APP' })).team.id;
+    const [created, updated, comments] = await Promise.all(
+      ['ISSUE_CREATED_TRIGGER', 'ISSUE_UPDATED_TRIGGER', 'COMMENT_EVENT_TRIGGER'].map((type) =>
+        watch(type, { team_id }),
+      ),
+    );
+    const open = async (as, title) => (await as('CREATE_LINEAR_ISSUE', { team_id, title })).issue.identifier;
+
+    const [own, shared] = [await open(run, 'Own'), await open(byHand, 'Shared')];
+    await run('UPDATE_ISSUE', { issue_id: own, priority: 1 });
+    await byHand('UPDATE_ISSUE', { issue_id: shared, priority: 1 });
+    for (const priority of [2, 3]) await run('UPDATE_ISSUE', { issue_id: shared, priority });
+    poll();
+    await expectOnly(created, [{ data: { title: 'Shared' } }]);
+    await expectOnly(updated, [{ data: { title: 'Shared', priority: 3 } }]);
+
+    // The emulator sends its webhooks before it answers.
+    const { url, secret } = await tollgate.post('/v1/inbound_webhooks', { account_id });
+    const input = { url, secret, allPublicTeams: true, resourceTypes: ['Issue', 'Comment'] };
+    const mutate = (as, mutation, variables) =>
+      as('RUN_QUERY_OR_MUTATION', { query_or_mutation: mutation, variables });
+    await mutate(
+      byHand,
+      'mutation($input: WebhookCreateInput!) { webhookCreate(input: $input) { success } }',
+      {
+        input,
+      },
+    );
+    await run('UPDATE_ISSUE', { issue_id: shared, priority: 4 });
+    await run('CREATE_LINEAR_COMMENT', { issue_id: own, body: 'Own' });
+    await mutate(
+      run,
+      `mutation { commentCreate(input: { issueId: "${own}", body: "No \\"id\\"" }) { success } }`,
+    );
+    await byHand('UPDATE_ISSUE', { issue_id: own, title: 'By hand' });
+    await byHand('CREATE_LINEAR_COMMENT', { issue_id: own, body: 'By hand' });
+    poll();
+    await expectOnly(comments, [{ data: { body: 'By hand' } }]);
+    await expectOnly(() => updated().slice(0, 2), [{}, { data: { title: 'By hand' } }]);
+  },
+);
+
+sqliteTest("Slack's triggers leave out Tollgate's messages, reactions and channels", async () => {
   const { see: byHand, baseUrl } = await startSlack();
   const { watch, run, poll } = await startWatching('slack', { baseUrl, token: 'xoxp-token-of-mona' });
   const { channel, ts } = await byHand('SEND_MESSAGE', { channel: 'launch', text: 'Old' });
@@ -305,34 +328,37 @@ test("Slack's triggers leave out Tollgate's messages, reactions and channels", a
   await expectOnly(channels, [{ name: 'tada' }]);
 });
 
-test("Gmail's triggers leave out what Tollgate sent, also where it arrives under another id", async () => {
-  const emulator = await startGoogleEmulator();
-  onTestFinished(() => emulator.close());
-  const { app, see: byHand } = useToolkit(gmail, { baseUrl: emulator.url });
-  const copy = { id: 'none yet' };
-  // The emulator has no profile, and keeps no header that it does not know.
-  const host = await startHost(null, async ({ method, url, body }, response) => {
-    const path = url.replace(/profile$/, 'history?startHistoryId=0');
-    const { body: reply } = await app({ method, path, body: body ? JSON.parse(body) : undefined });
-    if (reply.id === copy.id) reply.payload.headers.push(copy.header);
-    response.end(JSON.stringify({ emailAddress: ME, ...reply }));
-  });
-  const { watch, run, poll } = await startWatching('gmail', { baseUrl: `http://${host.address}` });
-  const [inbox, sent] = [await watch('NEW_GMAIL_MESSAGE'), await watch('EMAIL_SENT_TRIGGER')];
+sqliteTest(
+  "Gmail's triggers leave out what Tollgate sent, also where it arrives under another id",
+  async () => {
+    const emulator = await startGoogleEmulator();
+    onTestFinished(() => emulator.close());
+    const { app, see: byHand } = useToolkit(gmail, { baseUrl: emulator.url });
+    const copy = { id: 'none yet' };
+    // The emulator has no profile, and keeps no header that it does not know.
+    const host = await startHost(null, async ({ method, url, body }, response) => {
+      const path = url.replace(/profile$/, 'history?startHistoryId=0');
+      const { body: reply } = await app({ method, path, body: body ? JSON.parse(body) : undefined });
+      if (reply.id === copy.id) reply.payload.headers.push(copy.header);
+      response.end(JSON.stringify({ emailAddress: ME, ...reply }));
+    });
+    const { watch, run, poll } = await startWatching('gmail', { baseUrl: `http://${host.address}` });
+    const [inbox, sent] = [await watch('NEW_GMAIL_MESSAGE'), await watch('EMAIL_SENT_TRIGGER')];
 
-  await run('SEND_EMAIL', { to: 'ana@example.com', subject: 'Own' });
-  const { raw } = JSON.parse(host.requests.findLast(({ method }) => method === 'POST').body);
-  const [, name, value] = /^(X-Sent-ID): (.+)/im.exec(Buffer.from(raw, 'base64url').toString());
-  Object.assign(copy, { id: (await deliver(app, { Subject: 'Own' })).id, header: { name, value } });
-  const draft = (subject) => run('CREATE_EMAIL_DRAFT', { to: 'ana@example.com', subject });
-  await run('SEND_DRAFT', { draft_id: (await draft('Own draft')).id });
-  await byHand('SEND_DRAFT', { draft_id: (await draft('Sent by hand')).id });
-  const { id } = await deliver(app, { Subject: 'From Ana' });
-  await run('ADD_LABEL_TO_EMAIL', { message_id: id, add_label_ids: ['STARRED'] });
-  poll();
-  await expectOnly(inbox, [{ subject: 'From Ana' }]);
-  await expectOnly(sent, [{ subject: 'Sent by hand' }]);
-});
+    await run('SEND_EMAIL', { to: 'ana@example.com', subject: 'Own' });
+    const { raw } = JSON.parse(host.requests.findLast(({ method }) => method === 'POST').body);
+    const [, name, value] = /^(X-Sent-ID): (.+)/im.exec(Buffer.from(raw, 'base64url').toString());
+    Object.assign(copy, { id: (await deliver(app, { Subject: 'Own' })).id, header: { name, value } });
+    const draft = (subject) => run('CREATE_EMAIL_DRAFT', { to: 'ana@example.com', subject });
+    await run('SEND_DRAFT', { draft_id: (await draft('Own draft')).id });
+    await byHand('SEND_DRAFT', { draft_id: (await draft('Sent by hand')).id });
+    const { id } = await deliver(app, { Subject: 'From Ana' });
+    await run('ADD_LABEL_TO_EMAIL', { message_id: id, add_label_ids: ['STARRED'] });
+    poll();
+    await expectOnly(inbox, [{ subject: 'From Ana' }]);
+    await expectOnly(sent, [{ subject: 'Sent by hand' }]);
+  },
+);
 
 test("Calendar's triggers leave out the events that Tollgate made, changed or deleted", async () => {
   const old = { created: '2020-01-01T00:00:00Z', updated: '2020-01-02T00:00:00Z' };
@@ -370,7 +396,7 @@ test("Calendar's triggers leave out the events that Tollgate made, changed or de
   );
 });
 
-test("Notion's triggers leave out Tollgate's pages, edits and comments", async () => {
+sqliteTest("Notion's triggers leave out Tollgate's pages, edits and comments", async () => {
   const { see: byHand, baseUrl, state, home } = await startNotion();
   const pages = [];
   for (const title of ['Own', 'By hand'])
