@@ -20,6 +20,10 @@ const loadedByNode = process.argv.includes('run')
   ? [new RegExp(`${RegExp.escape(import.meta.dirname)}/src/(?!.*\\.test\\.ts)`)]
   : [];
 
+/** Each project's workers load the server anew, so `full` takes the slow files too, unless `slow` is asked for. */
+const SLOW = 'test/**/*.slow.test.ts';
+const isSlowApart = process.argv.some((argument) => /^(--project=)?slow$/.test(argument));
+
 export default defineConfig({
   test: {
     globalSetup: ['test/support/bundle-cli.ts'],
@@ -43,12 +47,12 @@ export default defineConfig({
           exclude: ['test/{postgres,cluster}/**', '**/*.{slow,full}.test.ts'],
         },
       },
-      { extends: true, test: { name: 'slow', include: ['test/**/*.slow.test.ts'] } },
+      { extends: true, test: { name: 'slow', include: isSlowApart ? [SLOW] : [] } },
       {
         extends: true,
         test: {
           name: 'full',
-          include: ['test/**/*.full.test.ts'],
+          include: ['test/**/*.full.test.ts', ...(isSlowApart ? [] : [SLOW])],
           globalSetup: ['test/support/install-programs.ts'],
         },
       },

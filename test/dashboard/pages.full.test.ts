@@ -24,6 +24,7 @@ async function prompt(page, text) {
 test('every page is accessible in light and dark, and fits a phone', { timeout: 240_000 }, async () => {
   const { tollgate, session, pages } = await busyWorkspace();
   const { page, visit, faultsOf, press, see, shoot, submit } = await openDashboard(tollgate);
+  await page.emulateMedia({ reducedMotion: 'reduce' });
   const faults = [];
   await authorizeMcp(tollgate, 'triage', {
     metadata: { client_name: HOSTILE, redirect_uris: [`http://${(await startHost()).address}/callback`] },

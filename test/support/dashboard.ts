@@ -18,9 +18,7 @@ export function useDashboard() {
 
   /** Signs in with the key of `api`. The test fails on any script error, blocked load or request to another server. */
   return async function openDashboard(api, origin = api.url) {
-    // A status that pulses would have Chromium draw sixty frames a second.
-    const options = { viewport: WIDE, ignoreHTTPSErrors: true, reducedMotion: 'reduce' };
-    const { page, problems } = await openPage(options, browser);
+    const { page, problems } = await openPage({ viewport: WIDE, ignoreHTTPSErrors: true }, browser);
     page.setDefaultTimeout(20_000);
     page.on('request', (request) => {
       if (!request.isNavigationRequest() && new URL(request.url()).origin !== origin)
@@ -78,7 +76,7 @@ function helpersFor(page, url) {
     await shoot(`wide${name}`);
     const found = await violations();
     await page.setViewportSize({ width: 375, height: 800 });
-    await page.emulateMedia({ colorScheme: 'dark' });
+    await page.emulateMedia({ colorScheme: 'dark', reducedMotion: 'reduce' });
     found.push(...(await violations(['color-contrast', 'button-name', 'scrollable-region-focusable'])));
     await shoot(`narrow${name}`);
     if (await page.evaluate('document.documentElement.scrollWidth > innerWidth')) found.push('too wide');
