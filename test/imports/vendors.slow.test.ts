@@ -195,25 +195,22 @@ describe('the client', () => {
     expect(vendor.events).toEqual(['registered', 'authorization_code', 'authorization_code']);
   });
 
-  sqliteTest(
-    'is registered anew once the provider has forgotten it, which expires its accounts',
-    async () => {
-      const clock = manualClock();
-      const { tollgate, vendor } = await startWithVendor({
-        clock,
-        config: { mcp_servers: { refresh_minutes: 9999 } },
-      });
-      const clients = [];
-      vendor.provider.on('registration_create.success', (_context, client) => clients.push(client.clientId));
-      await signIn(tollgate);
-      await vendor.provider.Client.adapter.destroy(clients[0]);
+  test('is registered anew once the provider has forgotten it, which expires its accounts', async () => {
+    const clock = manualClock();
+    const { tollgate, vendor } = await startWithVendor({
+      clock,
+      config: { mcp_servers: { refresh_minutes: 9999 } },
+    });
+    const clients = [];
+    vendor.provider.on('registration_create.success', (_context, client) => clients.push(client.clientId));
+    await signIn(tollgate);
+    await vendor.provider.Client.adapter.destroy(clients[0]);
 
-      expect(await signIn(tollgate)).toContain('is connected');
-      expect(clients).toHaveLength(2);
-      clock.advance(2 * HOUR);
-      await expect(search(tollgate)).rejects.toThrow(/EXPIRED.*invalid_client/);
-    },
-  );
+    expect(await signIn(tollgate)).toContain('is connected');
+    expect(clients).toHaveLength(2);
+    clock.advance(2 * HOUR);
+    await expect(search(tollgate)).rejects.toThrow(/EXPIRED.*invalid_client/);
+  });
 
   sqliteTest(
     "is the operator's where the vendor refuses the redirect address, and the page says so until then",
