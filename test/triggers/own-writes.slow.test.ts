@@ -266,9 +266,10 @@ sqliteTest(
       baseUrl: emulator.url,
     });
     const team_id = (await byHand('GET_ISSUE_DEFAULTS', { team_id: 'APP' })).team.id;
+    // The interval is long, so that no poll falls between the updates below.
     const [created, updated, comments] = await Promise.all(
       ['ISSUE_CREATED_TRIGGER', 'ISSUE_UPDATED_TRIGGER', 'COMMENT_EVENT_TRIGGER'].map((type) =>
-        watch(type, { team_id }),
+        watch(type, { team_id, interval: 0.5 }),
       ),
     );
     const open = async (as, title) => (await as('CREATE_LINEAR_ISSUE', { team_id, title })).issue.identifier;
@@ -277,7 +278,7 @@ sqliteTest(
     await run('UPDATE_ISSUE', { issue_id: own, priority: 1 });
     await byHand('UPDATE_ISSUE', { issue_id: shared, priority: 1 });
     for (const priority of [2, 3]) await run('UPDATE_ISSUE', { issue_id: shared, priority });
-    poll();
+    poll(30 * SECOND);
     await expectOnly(created, [{ data: { title: 'Shared' } }]);
     await expectOnly(updated, [{ data: { title: 'Shared', priority: 3 } }]);
 
@@ -301,7 +302,7 @@ sqliteTest(
     );
     await byHand('UPDATE_ISSUE', { issue_id: own, title: 'By hand' });
     await byHand('CREATE_LINEAR_COMMENT', { issue_id: own, body: 'By hand' });
-    poll();
+    poll(30 * SECOND);
     await expectOnly(comments, [{ data: { body: 'By hand' } }]);
     await expectOnly(() => updated().slice(0, 2), [{}, { data: { title: 'By hand' } }]);
   },
