@@ -150,7 +150,8 @@ test('a restore that is refused says why, and leaves nothing behind', async () =
     [withBytes(''), 'is not a Tollgate backup'],
     [withBytes(text), 'is not a Tollgate backup'],
     [withBytes(bytes.subarray(0, -20)), 'cut short'],
-    [withBytes(bytes.with(-200, bytes.at(-200) ^ 1)), 'damaged'],
+    // One flipped bit would not do, since the file sometimes decompresses to the same text.
+    [withBytes(Buffer.from(bytes).fill(0x55, bytes.length - 200, bytes.length - 168)), 'damaged'],
     [edited(/\{"signature.*\n$/, ''), 'cut short'],
     [edited('{"tar":', '{"tar":9'), 'damaged'],
     [edited('"rows":', '"rows"'), 'damaged'],

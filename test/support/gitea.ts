@@ -44,7 +44,7 @@ export async function startGitea({ publicUrl } = {}) {
   // Each push starts Gitea three more times, as hooks, and a quarter of a start is the collecting of garbage.
   const env = { PATH: '/usr/bin:/bin', HOME: folder, GITEA_WORK_DIR: folder, GOGC: '400' };
   const options = { cwd: folder, env };
-  const child = spawn(program, ['web', '--config', config], { ...options, stdio: ['ignore', 'ignore', 2] });
+  const child = spawn(program, ['web', '--config', config], { ...options, stdio: ['ignore', 2, 2] });
   const exited = once(child, 'exit');
   await untilServing(`${url}/api/healthz`, child);
 
