@@ -1,8 +1,8 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Database } from '../../base/database/database.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { type Actor, type Count, doneBy } from '../../engine/calls/record.ts';
 import { insertCalls, type NewCall } from '../../engine/calls/statements.ts';
+import { together } from '../../engine/calls/together.ts';
 import { MAX_TAKEN_BACK, type Meter } from '../../engine/execution/meter.ts';
 import { acquireLease, releaseLease } from '../sessions/leases.ts';
 import { pauseIfCapped, requireAwake } from '../sessions/status.ts';
@@ -17,10 +17,8 @@ interface InFlightCalls {
   open: number;
   leaseId?: string | undefined;
   isAtCap: boolean;
-  /** The batches for the next transaction, which calls that arrive together share. */
-  next?: { batches: NewCall[][]; counts: Promise<Count[]> } | undefined;
-  /** Settles after the last transaction that was asked for. */
-  last: Promise<unknown>;
+  /** Counts one batch. Those that arrive together share a transaction. */
+  count(batch: NewCall[]): Promise<Count>;
   releaseTimer?: NodeJS.Timeout;
 }
 
@@ -33,8 +31,6 @@ export function sessionMeter(sessions: SessionStore): Meter {
     calls: InFlightCalls,
     batches: NewCall[][],
   ): Promise<Count[]> {
-    await Promise.all([calls.last, nextTurn()]);
-    calls.next = undefined;
     const { counts, ...state } = await sessions.change(sessionId, async (change) => {
       const counts = batches.map((batch) => count(change, batch));
       const admitted = batches.flatMap((batch, at) => batch.slice(0, counts[at]?.admitted));
@@ -58,7 +54,11 @@ export function sessionMeter(sessions: SessionStore): Meter {
 
   return {
     async admit(sessionId, batch) {
-      const calls = inFlight.get(sessionId) ?? { open: 0, isAtCap: false, last: Promise.resolve() };
+      const calls: InFlightCalls = inFlight.get(sessionId) ?? {
+        open: 0,
+        isAtCap: false,
+        count: together((batches: NewCall[][]) => countTogether(sessionId, calls, batches)),
+      };
       inFlight.set(sessionId, calls);
       clearTimeout(calls.releaseTimer);
       calls.open++;
@@ -70,14 +70,8 @@ export function sessionMeter(sessions: SessionStore): Meter {
         else inFlight.delete(sessionId);
       }
 
-      if (!calls.next) {
-        const batches: NewCall[][] = [];
-        calls.next = { batches, counts: countTogether(sessionId, calls, batches) };
-        calls.last = calls.next.counts.catch(() => {});
-      }
-      const at = calls.next.batches.push(batch) - 1;
       try {
-        return { ...((await calls.next.counts)[at] as Count), finish };
+        return { ...(await calls.count(batch)), finish };
       } catch (error) {
         await finish();
         throw error;
