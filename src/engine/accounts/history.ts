@@ -1,6 +1,6 @@
 import type { Database } from '../../base/database/database.ts';
 import { addToHistory, type HistoryNote } from '../../tenancy/history/history.ts';
-import { emailsOf } from '../../tenancy/people/people.ts';
+import { emailOf } from '../../tenancy/people/people.ts';
 import type { AccountRow } from './rows.ts';
 
 type Named = Pick<AccountRow, 'id' | 'workspace_id' | 'user_id' | 'toolkit' | 'alias'> & {
@@ -15,7 +15,7 @@ export async function addAccountToHistory(
   now: number,
 ): Promise<void> {
   const subject = { id, workspace_id, name: alias ? `${toolkit} (${alias})` : toolkit };
-  const email = (await emailsOf(trx, [person_id])).get(person_id);
+  const email = await emailOf(trx, person_id);
   const whose = user_id === workspace_id ? [] : [email ? `personal: ${email}` : `user_id: ${user_id}`];
   return addToHistory(trx, { type: 'account', action, subject, details: [...details, ...whose] }, now);
 }

@@ -3,7 +3,7 @@ import { isoTime } from '../../base/clock.ts';
 import type { Parts } from '../../base/parts.ts';
 import { timestamp } from '../../base/wire.ts';
 import { emailsOf } from '../../tenancy/people/people.ts';
-import { emailField } from '../../tenancy/people/wire.ts';
+import { emailField, personFields, presentPersonId } from '../../tenancy/people/wire.ts';
 import { nameInApp } from '../accounts/accounts.ts';
 import { argumentsOf } from './arguments.ts';
 import type { ToolCallRow } from './rows.ts';
@@ -48,8 +48,7 @@ export const toolCallSchema = z
       .string()
       .nullable()
       .describe('Its alias, or whose it is in the app. Null once it is deleted'),
-    person_id: z.string().nullable(),
-    person_email: z.string().nullable(),
+    ...personFields,
     user_id: z.string().nullable(),
     key_id: z.string().nullable(),
     session_id: z.string().nullable(),
@@ -89,8 +88,7 @@ export async function presentCalls(
       via: row.via,
       account_id: row.account_id,
       account_name: accountNames.get(row.account_id) ?? null,
-      person_id: row.person_id,
-      person_email: emails.get(row.person_id) ?? null,
+      ...presentPersonId(row.person_id, emails),
       user_id: row.user_id,
       key_id: row.key_id,
       session_id: row.session_id,

@@ -5,7 +5,7 @@ import { type Database, durably } from '../../base/database/database.ts';
 import { updateRows } from '../../base/database/queries.ts';
 import type { Parts } from '../../base/parts.ts';
 import { type Chore, PRUNING } from '../../base/work/chores.ts';
-import { emailsOf } from '../../tenancy/people/people.ts';
+import { emailOf } from '../../tenancy/people/people.ts';
 import { settleCharge } from '../ledger/ledger.ts';
 
 /** Usage goes back this far. */
@@ -44,7 +44,7 @@ async function chargeDay(trx: Database, id: string, now: number): Promise<void> 
     .executeTakeFirst();
   if (!row) return;
   const { workspace_id: workspaceId, day, environment_name, holder_id, calls, micros_per_1k } = row;
-  const holder = (await emailsOf(trx, [holder_id])).get(holder_id) ?? holder_id;
+  const holder = (await emailOf(trx, holder_id)) ?? holder_id;
   const description = `Tool calls from MCP clients of ${holder}, in ${environment_name} on ${isoTime(day).slice(0, 10)}`;
   const totalMicros = Math.round((calls * micros_per_1k) / 1000);
   await settleCharge(

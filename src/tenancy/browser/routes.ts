@@ -5,7 +5,7 @@ import { TollgateError } from '../../base/errors.ts';
 import type { Parts } from '../../base/parts.ts';
 import { timestamp } from '../../base/wire.ts';
 import { authenticate, requireKind } from '../keys.ts';
-import { emailsOf } from '../people/people.ts';
+import { emailOf } from '../people/people.ts';
 import { MEMBERS, route } from '../route.ts';
 import { workspaceName } from '../workspaces.ts';
 import { goTo, pageRoute } from './page.ts';
@@ -42,7 +42,7 @@ export function signInRoutes(
         const caller = await signedInAs(parts, browser);
         if (!caller || query.has('next'))
           return signInView(parts, browser, { next: destinationIn(query).next });
-        const email = (await emailsOf(db, [caller.personId])).get(caller.personId);
+        const email = await emailOf(db, caller.personId);
         const content = html`<h1>You are signed in</h1>
           <p>This browser acts in the workspace <strong>${await workspaceName(db, caller.workspaceId)}</strong>, ${email ? html`as <strong>${email}</strong>` : `with a key of kind ${caller.kind}`}.</p>
           <p><a href="${publicUrl}/">Open the dashboard</a></p>

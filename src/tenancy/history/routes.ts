@@ -5,6 +5,7 @@ import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
 import { timestamp } from '../../base/wire.ts';
 import { emailsOf, idsOfPerson } from '../people/people.ts';
+import { presentPersonId } from '../people/wire.ts';
 import { ADMINS, route } from '../route.ts';
 import { ACTIONS, SUBJECT_TYPES } from './rows.ts';
 
@@ -58,7 +59,7 @@ export function historyRoutes({ db }: Parts<'db'>) {
           created_at: isoTime(created_at),
           ...facts,
           details: readJson(details),
-          person_email: emails.get(facts.person_id) ?? null,
+          ...presentPersonId(facts.person_id, emails),
         }));
       },
     }),

@@ -5,7 +5,7 @@ import { pageRoute, type View } from '../browser/page.ts';
 import { signedInAs } from '../browser/sign-in.ts';
 import { orSignInAgain, signInView } from '../browser/sign-in-view.ts';
 import type { Caller } from '../keys.ts';
-import { emailsOf } from '../people/people.ts';
+import { emailOf } from '../people/people.ts';
 import { workspaceName } from '../workspaces.ts';
 import { answerLogin, answerTo, KEY_DAYS, kindOfLogin, type Login, loginOf } from './logins.ts';
 import type { LoginRow } from './rows.ts';
@@ -56,7 +56,7 @@ async function questionView(
   { id, code }: Login,
   { workspaceId, personId, keyId, kind }: Caller,
 ): Promise<View> {
-  const email = (await emailsOf(db, [personId])).get(personId);
+  const email = await emailOf(db, personId);
   const content = html`<h1>Let your command line in</h1>
     <p>Does your own terminal show this code?</p>
     <p class="code">${code}</p>

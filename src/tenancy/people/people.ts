@@ -92,6 +92,10 @@ export async function emailsOf(db: Database, ids: (string | null)[]): Promise<Ma
   return new Map(people.map(({ id, email }) => [id, email]));
 }
 
+export async function emailOf(db: Database, id: string | null): Promise<string | undefined> {
+  return (await emailsOf(db, [id])).get(id);
+}
+
 /** For a filter by id or address. It includes those who were removed, so an address may have had several ids. */
 export async function idsOfPerson(db: Database, workspaceId: string, idOrEmail: string): Promise<string[]> {
   const people = await db

@@ -4,7 +4,7 @@ import type { View } from '../../../tenancy/browser/page.ts';
 import { signedInAs } from '../../../tenancy/browser/sign-in.ts';
 import { signInView } from '../../../tenancy/browser/sign-in-view.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
-import { emailsOf } from '../../../tenancy/people/people.ts';
+import { emailOf } from '../../../tenancy/people/people.ts';
 import { ADMINS } from '../../../tenancy/route.ts';
 import { tokenOf } from './links.ts';
 import type { OpenLink } from './pages.ts';
@@ -43,6 +43,6 @@ async function whyNotTheirs({ db }: Parts<'db'>, { personId }: Caller, ownerId: 
   if (personId === ownerId)
     return 'This browser is signed in with a key that someone else made for you. Sign in as yourself.';
   if (!personId) return 'This browser is signed in with a key that belongs to nobody. Sign in as yourself.';
-  const email = (await emailsOf(db, [personId])).get(personId);
+  const email = await emailOf(db, personId);
   return `This link is not for ${email}, who is signed in here. If someone sent it to you, close this page.`;
 }

@@ -12,6 +12,7 @@ import {
 } from '../../../engine/accounts/auth/methods.ts';
 import { operatorAuthFor } from '../../../engine/accounts/auth/operator-settings.ts';
 import { connectionFrom } from '../../../engine/accounts/connect.ts';
+import { connectCommand } from '../../../engine/accounts/connect-advice.ts';
 import { type DisconnectParts, disconnect } from '../../../engine/accounts/disconnect.ts';
 import { identified, mustBeChecked } from '../../../engine/accounts/identify.ts';
 import { askerFor, type NewLinkParts, newLink } from '../../../engine/accounts/links/new-link.ts';
@@ -21,6 +22,7 @@ import type { Toolkit } from '../../../engine/toolkit/toolkit.ts';
 import { type Caller, memberIdOf } from '../../../tenancy/keys.ts';
 import { emailsOf } from '../../../tenancy/people/people.ts';
 import { personalUser } from '../../../tenancy/people/personal-access.ts';
+import { type Emails, presentPersonId } from '../../../tenancy/people/wire.ts';
 import { tokenNotEnough } from '../checks.ts';
 import type { CallerAccounts } from '../tool-backend.ts';
 import type { Account, ConnectRequest } from '../wire.ts';
@@ -115,7 +117,7 @@ function ownerOfNew(caller: Caller, slug: string, { personal }: ConnectRequest):
   if (!memberIdOf(caller)) return workspaceUser(caller.workspaceId);
   throw new TollgateError(
     'permission_denied',
-    `Only an admin may connect an account for the whole workspace. For one of your own, send "personal": true, or run: tollgate connect ${slug} --personal`,
+    `Only an admin may connect an account for the whole workspace. For one of your own, send "personal": true, or run: ${connectCommand({ slug }, true)}`,
     { param: 'personal' },
   );
 }
@@ -147,7 +149,7 @@ function pastedMethodOf(toolkit: Toolkit, given: string[]): AuthMethod | undefin
   return methods.find(fits) ?? methods[0];
 }
 
-function present(account: AccountRow, emails: Map<string | null, string>): Account {
+function present(account: AccountRow, emails: Emails): Account {
   const { id, person_id, toolkit, alias, status, status_reason, created_at } = account;
   return {
     account_id: id,
@@ -155,8 +157,7 @@ function present(account: AccountRow, emails: Map<string | null, string>): Accou
     toolkit,
     alias,
     personal: person_id !== null,
-    person_id,
-    person_email: emails.get(person_id) ?? null,
+    ...presentPersonId(person_id, emails),
     status,
     status_reason,
     user_name: nameInApp(account) ?? null,
